@@ -1,0 +1,1 @@
+"""The `bayeslab` command and the instructor's pipeline."""

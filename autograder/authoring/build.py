@@ -1,0 +1,123 @@
+"""Make everything that comes from a lesson's source. A failed build changes nothing."""
+
+import contextlib
+import copy
+import json
+import logging
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from autograder.authoring.execute import executed
+from autograder.authoring.source import LessonSource
+from autograder.authoring.walkthrough import worked_answers
+from autograder.errors import Refusal
+from autograder.files import write_whole
+from course.checking.frozen import FrozenLesson
+from course.checking.judge import caller_in, judge
+
+# Never for students, whatever nbgrader_config.py says.
+PRIVATE = ["checks.py", "*.md", "right_answers"]
+
+
+def build_lesson(source: LessonSource) -> None:
+    public = source.freeze().dumps()
+    with _stage(source) as stage:
+        (stage / source.frozen_path.name).write_text(public, encoding="utf-8")
+        master = executed(source.master, stage, source.text_path)
+    with _stage(source) as stage:
+        if not source.is_in_checkout:
+            (stage / source.frozen_path.name).write_text(public, encoding="utf-8")
+        released = _release(source, stage)
+    files = {source.frozen_path: public.encode(), source.master_path: _dumps(master)}
+    files |= _worked(source) | released
+    for path in set(_files_in(source.release_path.parent)) - set(released):
+        path.unlink()
+    for path, content in files.items():
+        write_whole(path, content)
+
+
+def stale_files(source: LessonSource) -> list[Path]:
+    """What a build would change. The master's stored outputs are nbval's to check."""
+    with _stage(source) as stage:
+        expected = _release(source, stage) | _worked(source)
+    stale = {path for path, content in expected.items() if not _holds(path, content)}
+    stale |= set(_files_in(source.release_path.parent)) - set(expected)
+    if not source.master_path.is_file() or _inputs(source.master) != _inputs(
+        nbformat.read(source.master_path, 4)
+    ):
+        stale.add(source.master_path)
+    if not _frozen_is_current(source):
+        stale.add(source.frozen_path)
+    return sorted(stale)
+
+
+@contextlib.contextmanager
+def _stage(source: LessonSource) -> Iterator[Path]:
+    """A copy of the lesson's folder, in a course of its own."""
+    with tempfile.TemporaryDirectory() as root:
+        yield shutil.copytree(source.folder, Path(root, "source", source.name))
+
+
+def _release(source: LessonSource, stage: Path) -> dict[Path, bytes]:
+    """The files of release/, from nbgrader's own `generate_assignment`."""
+    from nbgrader.converters import GenerateAssignment, NbGraderException
+    from nbgrader.coursedir import CourseDirectory
+    from nbgrader.preprocessors import SaveCells
+
+    (stage / source.master_path.name).write_bytes(_dumps(source.master))
+    root, config = stage.parent.parent, copy.deepcopy(source.course.config)
+    for end in set(config.IncludeHeaderFooter) & {"header", "footer"}:
+        config.IncludeHeaderFooter[end] = str(source.course.root / config.IncludeHeaderFooter[end])
+    ignore = [*source.course.layout.ignore, *PRIVATE]
+    layout = CourseDirectory(root=str(root), assignment_id=source.name, ignore=ignore)
+    quiet = logging.Logger("nbgrader", logging.ERROR)
+    converter = GenerateAssignment(layout, config=config, no_database=True, log=quiet)
+    converter.preprocessors = [step for step in converter.preprocessors if step is not SaveCells]
+    try:
+        converter.start()
+    except NbGraderException as error:
+        raise Refusal(f"nbgrader cannot release {source.text_path}. {error}") from error
+    made, release = root / "release" / source.name, source.release_path.parent
+    return {release / path.relative_to(made): path.read_bytes() for path in _files_in(made)}
+
+
+def _worked(source: LessonSource) -> dict[Path, bytes]:
+    if not source.is_in_checkout:
+        return {}
+    return {source.worked_path: (json.dumps(worked_answers(source), indent=1) + "\n").encode()}
+
+
+def _frozen_is_current(source: LessonSource) -> bool:
+    """Judged rather than compared, since last digits differ from machine to machine."""
+    if not source.frozen_path.is_file():
+        return False
+    stored = FrozenLesson.read(source.frozen_path)
+    call = caller_in({name: exercise.reference for name, exercise in source.exercises.items()})
+    return stored.fingerprint == source.fingerprint and all(
+        judge(check, call).passed for check in stored.checks.values()
+    )
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    # Git may have given text files the system's line endings.
+    return path.is_file() and path.read_bytes().splitlines() == content.splitlines()
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """The files below `folder`, less the hidden ones that Jupyter and `check` leave."""
+    found = [path for path in folder.rglob("*") if path.is_file()]
+    return [p for p in found if not any(part[0] == "." for part in p.relative_to(folder).parts)]
+
+
+def _inputs(notebook: NotebookNode) -> list[Any]:
+    return [(cell.source, cell.metadata) for cell in notebook.cells]
+
+
+def _dumps(notebook: NotebookNode) -> bytes:
+    return (nbformat.writes(notebook) + "\n").encode()

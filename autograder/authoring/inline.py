@@ -1,0 +1,133 @@
+"""A function's real source as one notebook cell, with the imports and helpers that it needs."""
+
+import ast
+import importlib
+import inspect
+import re
+import symtable
+import sys
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import Refusal
+
+# Argument guards and the registration of a mistake are no part of an answer.
+SCAFFOLDING = re.compile(r"shapes\(|.*\.mistake\(")
+
+
+@dataclass(frozen=True)
+class Definition:
+    """One top-level statement of a module: its text, and the global names that it uses."""
+
+    text: str
+    uses: tuple[str, ...] = ()
+    imported_from: tuple[str, str] | None = None
+
+
+@dataclass
+class _Cell:
+    provided: Collection[str]
+    imports: set[str] = field(default_factory=set)
+    blocks: dict[str, str] = field(default_factory=dict)
+
+    def add_uses(self, definition: Definition, path: Path) -> None:
+        for name in definition.uses:
+            self.add(name, path)
+
+    def add(self, name: str, path: Path) -> None:
+        definition = definitions(path).get(name)
+        if definition is None or name in self.provided:
+            return
+        if origin := definition.imported_from:
+            if origin[0].partition(".")[0] != "solutions_pkg":
+                self.imports.add(definition.text)
+            elif origin[1] != name:
+                raise Refusal(f"{path}: write `from solutions_pkg import NAME`, without `as`")
+            else:
+                imported = getattr(importlib.import_module(origin[0]), name)
+                home = imported.__module__ if origin[0] == "solutions_pkg" else origin[0]
+                self.add(name, _file_of(home))
+        elif name not in self.blocks:
+            self.blocks[name] = ""
+            self.add_uses(definition, path)
+            # Taken out and put back, so that it comes after what it uses.
+            del self.blocks[name]
+            self.blocks[name] = definition.text
+
+
+def standalone(answer: Any, name: str, provided: Collection[str] = ()) -> str:
+    """Code that defines `answer` under `name`. The notebook already has the `provided` names."""
+    answer = inspect.unwrap(answer)
+    return cell_from(_file_of(answer.__module__), answer.__name__, name, provided)
+
+
+def cell_from(path: Path, original: str, name: str, provided: Collection[str]) -> str:
+    """The same, for what the file at `path` defines as `original`."""
+    definition = definitions(path).get(original)
+    if definition is None:
+        raise Refusal(f"{path}: {original} must be defined at the top level")
+    cell = _Cell({*provided, original})
+    cell.add_uses(definition, path)
+    code = "\n\n\n".join([*cell.blocks.values(), definition.text])
+    if original != name:
+        # A mistake may be built on the right function, which then needs another name.
+        code = _rename(code, name, f"basic_{name}") if name in cell.blocks else code
+        code = _rename(code, original, name)
+    imports = sorted(cell.imports, key=lambda line: (line.startswith("from"), line))
+    return "\n\n\n".join(filter(None, ["\n".join(imports), code]))
+
+
+def _rename(code: str, old: str, new: str) -> str:
+    return re.sub(rf"(?<![.\w\"']){old}\b", new, code)
+
+
+def _file_of(module: str) -> Path:
+    return Path(inspect.getfile(sys.modules.get(module) or importlib.import_module(module)))
+
+
+def definitions(path: Path) -> dict[str, Definition]:
+    return _parse(path.read_text(encoding="utf-8"))
+
+
+@lru_cache(maxsize=128)
+def _parse(source: str) -> dict[str, Definition]:
+    lines = source.splitlines()
+    return dict(found for node in ast.parse(source).body for found in _define(node, lines))
+
+
+def _define(node: ast.stmt, lines: list[str]) -> Iterator[tuple[str, Definition]]:
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            text = ast.unparse(ast.Import([alias]))
+            name = alias.asname or alias.name.partition(".")[0]
+            yield name, Definition(text, imported_from=(alias.name, ""))
+    elif isinstance(node, ast.ImportFrom):
+        for alias in node.names:
+            text = ast.unparse(ast.ImportFrom(node.module, [alias], 0))
+            origin = (node.module or "", alias.name)
+            yield alias.asname or alias.name, Definition(text, imported_from=origin)
+    elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign):
+        text = _text(node, lines)
+        table = symtable.symtable(text, "", "exec")
+        uses = tuple(dict.fromkeys(_globals_used(table)))
+        for symbol in table.get_symbols():
+            if symbol.is_assigned():
+                yield symbol.get_name(), Definition(text, uses)
+
+
+def _text(node: ast.stmt, lines: list[str]) -> str:
+    decorators = [d for inner in ast.walk(node) for d in getattr(inner, "decorator_list", [])]
+    kept = set(range(min(d.lineno for d in [node, *decorators]), (node.end_lineno or 0) + 1))
+    for decorator in decorators:
+        if SCAFFOLDING.match(ast.unparse(decorator)):
+            kept -= set(range(decorator.lineno, decorator.end_lineno + 1))
+    return "\n".join(lines[number - 1] for number in sorted(kept))
+
+
+def _globals_used(table: symtable.SymbolTable) -> Iterator[str]:
+    yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
+    for child in table.get_children():
+        yield from _globals_used(child)

@@ -1,0 +1,71 @@
+"""The release with answers filled in: the reference's, or a known mistake's."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any
+
+import nbformat
+import numpy as np
+from nbformat import NotebookNode
+
+from autograder.authoring.inline import cell_from, definitions, standalone
+from autograder.authoring.master import RUBRIC
+from autograder.authoring.source import LessonSource
+
+
+def reference_answers(source: LessonSource) -> dict[str, str]:
+    """The right answer for each cell that a student fills in, by its grade id."""
+    answers = {name: text.partition(RUBRIC)[0].strip() for name, text in source.questions.items()}
+    cells = {cell.id: cell.source for cell in source.master.cells}
+    for name, exercise in source.exercises.items():
+        if exercise.is_fixed:
+            lines = cells[f"{name}_answer"].splitlines()
+            code = "\n".join(line for line in lines if not line.endswith(" SOLUTION"))
+        else:
+            code = standalone(exercise.reference, name, exercise.needs)
+        answers[f"{name}_answer"] = code
+    return answers
+
+
+def mistaken_answer(source: LessonSource, name: str, mistake: str) -> str:
+    """The cell of a student who makes this known mistake."""
+    exercise = source.exercises[name]
+    answer = exercise.mistakes[mistake].answer
+    if exercise.is_fixed:
+        return f"{name} = {np.asarray(answer).tolist()!r}"
+    return standalone(answer, name, exercise.needs)
+
+
+def right_answers(source: LessonSource) -> dict[str, dict[str, str]]:
+    """Other right answers: for each file in right_answers/, the cell for each of its exercises."""
+    answers = {}
+    for path in sorted((source.folder / "right_answers").glob("*.py")):
+        names = [name for name in source.exercises if name in definitions(path)]
+        needs = {name: source.exercises[name].needs for name in names}
+        answers[path.stem] = {name: cell_from(path, name, name, needs[name]) for name in names}
+    return answers
+
+
+def filled(release: NotebookNode, answers: Mapping[str, str]) -> NotebookNode:
+    notebook = copy.deepcopy(release)
+    for cell in notebook.cells:
+        cell.source = answers.get(cell.id, cell.source)
+    return notebook
+
+
+def release(source: LessonSource) -> NotebookNode:
+    return nbformat.read(source.release_path, 4)
+
+
+def walkthrough(source: LessonSource) -> NotebookNode:
+    return filled(release(source), reference_answers(source))
+
+
+def worked_answers(source: LessonSource) -> dict[str, Any]:
+    """What `reveal` shows."""
+    answers = reference_answers(source)
+    worked = {
+        name: {"explanation": exercise.explanation, "code": answers[f"{name}_answer"]}
+        for name, exercise in source.exercises.items()
+    }
+    return worked | {name: {"explanation": answers[name]} for name in source.questions}

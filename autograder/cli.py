@@ -1,0 +1,30 @@
+"""The `bayeslab` command. Each subcommand imports its work late, so that `--help` is quick."""
+
+import os
+import sys
+
+import typer
+
+from autograder.commands import authors
+from autograder.errors import Refusal
+
+app = typer.Typer(
+    help="Lessons in probabilistic classification, and a fast, fair grader for nbgrader courses.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for group in (authors,):
+    app.add_typer(group.app)
+
+
+def main() -> None:
+    # jsonschema, which nbformat imports, would spend most of a second on a grammar for IRIs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # nbgrader and Jupyter look for their helpers on PATH, also when the venv is not activated.
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    try:
+        app(prog_name="bayeslab")
+    except (Refusal, OSError) as error:
+        sys.exit(f"bayeslab: {error}")

@@ -1,0 +1,1 @@
+"""The subcommands, a module for each kind of user."""

@@ -1,0 +1,26 @@
+"""A progress bar for long work."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+
+@contextlib.contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """Yields the function to call after each step. In a log, it prints a line every tenth."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(label, total=total)
+
+        def advance() -> None:
+            bar.advance(task)
+            done = int(bar.tasks[0].completed)
+            if not console.is_terminal and done % max(10, total // 10) == 0:
+                console.print(f"{label}: {done} of {total}", highlight=False)
+
+        yield advance

@@ -1,0 +1,1 @@
+"""Running students' code: confined, in parallel, and within limits."""

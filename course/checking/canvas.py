@@ -1,0 +1,38 @@
+"""Axes for a plotting exercise to draw on, and what was drawn there, as data."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+
+
+@contextlib.contextmanager
+def blank_axes() -> Iterator[Axes]:
+    """Axes that `plt.plot` draws on too. Nothing is shown, and no figure stays open."""
+    before, show = set(plt.get_fignums()), plt.show
+    plt.show = lambda *args, **kwargs: None
+    try:
+        yield plt.figure().add_subplot()
+    finally:
+        plt.show = show
+        for number in set(plt.get_fignums()) - before:
+            plt.close(number)
+
+
+def drawing(ax: Axes) -> dict[str, Any]:
+    """The curves (lines and scatters), the bars and the labels on `ax`."""
+    drawn: list[tuple[Any, Any]] = [(line, line.get_xydata()) for line in ax.lines]
+    drawn += [(c, c.get_offsets()) for c in ax.collections if isinstance(c, PathCollection)]
+    legend = ax.get_legend()
+    bars = [bar for group in ax.containers for bar in getattr(group, "patches", [])]
+    return {
+        "curves": [(str(artist.get_label()), np.asarray(xy, float)) for artist, xy in drawn],
+        "bars": [bar.get_height() for bar in sorted(bars, key=lambda bar: bar.get_x())],
+        "xlabel": ax.get_xlabel(),
+        "ylabel": ax.get_ylabel(),
+        "legend": [text.get_text() for text in legend.get_texts()] if legend else [],
+    }

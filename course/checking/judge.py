@@ -1,0 +1,180 @@
+"""Decide whether an answer is right and, if it is not, what to tell the student."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from course.checking.comparisons import Drawing, Mismatch
+from course.checking.frozen import Check, Example
+from course.checking.hidden import FullCheck
+from course.checking.plain import Opaque, decode
+from course.checking.probe import Outcome, probe
+from course.checking.show import labelled
+
+# Runs the student's answer on a check's examples, wherever that answer lives.
+Caller = Callable[[Check], list[Outcome]]
+
+RETURNS_NOTHING = "returns_nothing"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["passed", "failed", "unattempted"]
+    message: str = ""
+    mistake: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "passed"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How an answer did on one example."""
+
+    example: Example
+    outcome: Outcome
+    value: Any = None
+    mismatch: Mismatch | None = None
+
+    @property
+    def returned(self) -> bool:
+        return "value" in self.outcome
+
+    @property
+    def failed(self) -> bool:
+        return not self.returned or self.mismatch is not None
+
+
+def caller_in(namespace: dict[str, Any]) -> Caller:
+    return lambda check: probe(
+        namespace, check.name, check.call, [example.inputs for example in check.examples]
+    )
+
+
+def judge(check: Check, call: Caller, *, secret: bool = False) -> Verdict:
+    """With `secret`, the message shows nothing of the inputs, nor of what was made from them."""
+    trials = [_try(check, *pair) for pair in zip(check.examples, call(check), strict=True)]
+    failures = [trial for trial in trials if trial.failed]
+    if not failures:
+        return Verdict("passed")
+    first = failures[0]
+    if verdict := _not_attempted(check, first.outcome):
+        return verdict
+    if mistake := _known_mistake(check, trials):
+        return Verdict("failed", check.sentences[mistake], mistake)
+    if first.returned and first.value is None and not check.is_fixed:
+        did = "prints its result but" if first.outcome.get("printed") else "runs but"
+        message = f"`{check.name}` {did} returns nothing. Hand the result back with `return`."
+        return Verdict("failed", message, RETURNS_NOTHING)
+    return Verdict("failed", _describe_secret(first) if secret else _describe(check, first))
+
+
+def judge_fully(full: FullCheck, call: Caller) -> Verdict:
+    """The verdict that earns the marks: the public examples, then the hidden ones."""
+    verdict = judge(full.public, call)
+    if not verdict.passed or full.public.is_fixed:
+        return verdict
+    verdict = judge(full.hidden, call, secret=True)
+    if verdict.passed or verdict.mistake:
+        return verdict
+    shown = judge(full.spare, call)
+    if shown.passed:
+        return verdict
+    return replace(
+        shown, message=f"It passes the public examples, but not others.\n{shown.message}"
+    )
+
+
+def blame_earlier(verdict: Verdict, broken: Sequence[str]) -> Verdict:
+    """A failure says little while an exercise that this one calls is still wrong."""
+    if verdict.status != "failed" or not broken:
+        return verdict
+    names = " and ".join(f"`{name}`" for name in broken)
+    return Verdict("failed", f"This exercise builds on {names}, which must be put right first.")
+
+
+def _try(check: Check, example: Example, outcome: Outcome) -> Trial:
+    if "value" not in outcome:
+        return Trial(example, outcome)
+    try:
+        value = decode(outcome["value"])
+    except Exception:  # It comes from the student's process, and may be anything.
+        value = Opaque("something unreadable")
+    return Trial(example, outcome, value, check.same.mismatch(value, example.expected))
+
+
+def _not_attempted(check: Check, outcome: Outcome) -> Verdict | None:
+    if "undefined" in outcome:
+        message = f"Not attempted yet: `{check.name}` is not defined. Fill in its cell and run it."
+        return Verdict("unattempted", message)
+    if outcome.get("error") != "NotImplementedError":
+        return None
+    stub = str(outcome.get("function", check.name)).partition(".")[0]
+    if stub != check.name:
+        return Verdict("failed", f"It calls `{stub}`, which is not attempted yet.")
+    message = "Not attempted yet. Replace `raise NotImplementedError()`, and run that cell again."
+    return Verdict("unattempted", message)
+
+
+def _known_mistake(check: Check, trials: list[Trial]) -> str:
+    """The mistake whose outputs are most like the student's, if any is like them enough.
+
+    It must explain the first failure and most of the others. Asking for all of them would miss
+    the student who has a second, smaller fault that only a hard example shows.
+    """
+    failures = sum(trial.failed and trial.returned for trial in trials)
+    first = next(trial for trial in trials if trial.failed)
+
+    def explains(name: str, trial: Trial) -> bool:
+        if not trial.returned or name not in trial.example.mistaken:
+            return False
+        return check.same.mismatch(trial.value, trial.example.mistaken[name]) is None
+
+    best, best_count = "", 0
+    for name in check.sentences:
+        if first.returned and not explains(name, first):
+            continue
+        explained = [trial for trial in trials if explains(name, trial)]
+        # Where the student is right, the mistake must be right too.
+        contradicted = sum(not t.failed for t in trials) > sum(not t.failed for t in explained)
+        enough = 2 * sum(trial.failed for trial in explained) > failures
+        if enough and not contradicted and len(explained) > best_count:
+            best, best_count = name, len(explained)
+    return best
+
+
+def _describe(check: Check, trial: Trial) -> str:
+    if check.is_fixed:
+        problem = trial.mismatch.problem if trial.mismatch else _cause(trial.outcome)
+        return f"`{check.name}` is not right yet: {problem}."
+    lines = [labelled(f"{name} = ", value) for name, value in decode(trial.example.inputs).items()]
+    lines.append(check.call)
+    if trial.mismatch is None:
+        headline = _cause(trial.outcome)
+    else:
+        wanted = f", and should be {trial.mismatch.wanted}" if trial.mismatch.wanted else ""
+        headline = f"The result is wrong: {trial.mismatch.problem}{wanted}."
+        if not isinstance(check.same, Drawing):
+            lines.append(labelled("gave ", trial.value))
+    shown = textwrap.indent("\n".join(lines), "    ")
+    return f"{headline}\nExample ({trial.example.label}):\n{shown}"
+
+
+def _describe_secret(trial: Trial) -> str:
+    did = "gives a wrong result" if trial.returned else "fails to give a result"
+    cause = f" {trial.outcome['stopped']}" if "stopped" in trial.outcome else ""
+    return (
+        f"It passes the public examples, but {did} on a hidden one ({trial.example.label}).{cause}"
+    )
+
+
+def _cause(outcome: Outcome) -> str:
+    if "stopped" in outcome:
+        return str(outcome["stopped"])
+    error = f"{outcome.get('error')}: {outcome.get('message')}".removesuffix(": ")
+    if "line" not in outcome:
+        return f"Your answer could not be used as the exercise describes. {error}"
+    place = f"in `{outcome.get('function')}`, line {outcome['line']} of its cell"
+    return f"Your code raised an error {place}:\n    {outcome.get('code')}\n{error}"

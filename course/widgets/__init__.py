@@ -1,0 +1,1 @@
+"""The lessons' pictures with sliders, a module for each lesson. They hold no answers."""

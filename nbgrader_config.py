@@ -1,0 +1,18 @@
+"""Settings for nbgrader and bayeslab."""
+
+c = get_config()  # noqa: F821
+
+# nbgrader copies everything else in a lesson's folder to the students. Keep these out.
+c.CourseDirectory.ignore = [
+    "checks.py",
+    "*.md",
+    "right_answers",
+    ".progress",
+    ".ipynb_checkpoints",
+    "*.pyc",
+    "__pycache__",
+    "feedback",
+]
+
+# Seconds that one cell may take. `bayeslab grade` counts CPU time.
+c.Execute.timeout = 30

@@ -1,0 +1,21 @@
+import os
+import sys
+
+import pytest
+from hypothesis import settings
+
+from autograder.authoring.source import LessonSource
+from autograder.folder import BUNDLED, Course
+from autograder.run.environment import ONE_THREAD
+
+os.environ.update(ONE_THREAD, MPLBACKEND="agg")
+os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", params=Course(BUNDLED).lessons())
+def lesson(request):
+    """Each bundled lesson in turn."""
+    return LessonSource(Course(BUNDLED), request.param)
