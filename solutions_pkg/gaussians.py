@@ -1,31 +1,53 @@
-"""The normal distribution of several features."""
+"""The normal distribution of several features: its covariance matrix and its density."""
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
 from solutions_pkg.contracts import shapes
 
+SINGULAR = (
+    "The covariance is singular, or not positive definite. Drop any feature that is constant. "
+    "If one follows from the others, or there are too few rows, use shrinkage."
+)
 
-def cholesky_factor(cov: np.ndarray) -> np.ndarray:
-    """The lower triangular L with L @ L.T == cov. A singular covariance is refused."""
+
+@shapes(X="n d")
+def covariance_matrix(X: np.ndarray) -> np.ndarray:
+    """The covariance of each pair of columns, with divisor n - 1: (n, d) -> (d, d)."""
+    if len(X) < 2:
+        raise ValueError("A covariance needs at least two rows")
+    # A shift changes no covariance, and this one turns a constant column into exact zeros.
+    shifted = X - X[0]
+    centred = shifted - shifted.mean(axis=0)
+    return centred.T @ centred / (len(X) - 1)
+
+
+@shapes(cov="d d", shrinkage="")
+def shrink_covariance(cov: np.ndarray, shrinkage: float) -> np.ndarray:
+    """cov, moved the fraction `shrinkage` of the way to its own diagonal: (d, d) -> (d, d)."""
+    if not 0 <= shrinkage <= 1:
+        raise ValueError(f"shrinkage must be from 0 to 1, but is {shrinkage}")
+    return (1 - shrinkage) * cov + shrinkage * np.diag(np.diag(cov))
+
+
+def whitening_matrix(cov: np.ndarray) -> np.ndarray:
+    """The triangular W that solves L W = I, where L is the Cholesky factor of cov."""
     try:
         L = np.linalg.cholesky(cov)
     except np.linalg.LinAlgError:
-        L = np.zeros_like(cov)
-    # L[j, j]**2 is the part of feature j's variance that the features before it leave unexplained.
-    # Rounding can leave a trace where there should be none. A share has no units.
-    if np.any(np.diag(L) ** 2 <= 1e-12 * np.abs(np.diag(cov))):
-        raise ValueError(
-            "The covariance is singular (or not positive definite): a feature is constant or "
-            "follows from the others, or there are no more rows than features. Use shrinkage."
-        )
-    return L
+        raise ValueError(SINGULAR) from None
+    W = solve_triangular(L, np.eye(len(L)), lower=True)
+    # Rounding can carry a singular matrix through the factorisation. This is each feature's
+    # variance over the part that the others leave unexplained, so it has no units.
+    if np.any(((W * np.sqrt(np.diag(cov))) ** 2).sum(axis=0) > 1e13):
+        raise ValueError(SINGULAR)
+    return W
 
 
 @shapes(X="n d", mean="d", cov="d d")
 def gaussian_log_density(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) -> np.ndarray:
     """log N(x | mean, cov) for each row x of X: (n, d), (d,), (d, d) -> (n,)."""
-    L = cholesky_factor(cov)
-    Z = solve_triangular(L, (X - mean).T, lower=True)
-    log_det = 2 * np.log(np.diag(L)).sum()
-    return -0.5 * (len(mean) * np.log(2 * np.pi) + log_det + (Z**2).sum(axis=0))
+    W = whitening_matrix(cov)
+    Z = (X - mean) @ W.T
+    log_det = -2 * np.log(np.diag(W)).sum()
+    return -0.5 * (len(mean) * np.log(2 * np.pi) + log_det + np.vecdot(Z, Z))
