@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from autograder.commands import authors
+from autograder.commands import authors, instructors, learners
 from autograder.errors import Refusal
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (authors,):
+for group in (learners, instructors, authors):
     app.add_typer(group.app)
 
 

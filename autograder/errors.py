@@ -7,3 +7,13 @@ class Refusal(Exception):
 
 class Unreadable(Exception):
     """One student's work cannot be graded. It is held for a person, and the others go on."""
+
+
+class CannotConfine(Refusal):
+    """This system cannot keep student code away from the instructor's files."""
+
+    def __str__(self) -> str:
+        return (
+            f"Student code cannot be confined on this system: {self.args[0]}. To run it anyway, "
+            "with all of your own rights, add --unconfined."
+        )

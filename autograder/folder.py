@@ -37,7 +37,7 @@ class Course:
         from traitlets.config import Config, PyFileConfigLoader
 
         config = Config()
-        with contextlib.chdir(self.home), self._importable():
+        with contextlib.chdir(self.home), self.importable():
             for folder in [*map(Path, reversed(jupyter_config_path())), self.home]:
                 if (folder / CONFIG).is_file():
                     try:
@@ -103,7 +103,7 @@ class Course:
             "Release a plain nbgrader assignment with `nbgrader generate_assignment`."
         )
 
-    def _importable(self) -> contextlib.ExitStack:
+    def importable(self) -> contextlib.ExitStack:
         """Lets the settings import a plugin that lies beside them."""
         stack = contextlib.ExitStack()
         sys.path.append(str(self.home))

@@ -14,15 +14,12 @@ import nbformat
 from nbformat import NotebookNode
 
 from autograder.authoring.execute import executed
-from autograder.authoring.source import LessonSource
+from autograder.authoring.source import PRIVATE, LessonSource
 from autograder.authoring.walkthrough import worked_answers
 from autograder.errors import Refusal
 from autograder.files import write_whole
 from course.checking.frozen import FrozenLesson
 from course.checking.judge import caller_in, judge
-
-# Never for students, whatever nbgrader_config.py says.
-PRIVATE = ["checks.py", "*.md", "right_answers"]
 
 
 def build_lesson(source: LessonSource) -> None:
@@ -36,7 +33,7 @@ def build_lesson(source: LessonSource) -> None:
         released = _release(source, stage)
     files = {source.frozen_path: public.encode(), source.master_path: _dumps(master)}
     files |= _worked(source) | released
-    for path in set(_files_in(source.release_path.parent)) - set(released):
+    for path in set(files_in(source.release_path.parent)) - set(released):
         path.unlink()
     for path, content in files.items():
         write_whole(path, content)
@@ -47,7 +44,7 @@ def stale_files(source: LessonSource) -> list[Path]:
     with _stage(source) as stage:
         expected = _release(source, stage) | _worked(source)
     stale = {path for path, content in expected.items() if not _holds(path, content)}
-    stale |= set(_files_in(source.release_path.parent)) - set(expected)
+    stale |= set(files_in(source.release_path.parent)) - set(expected)
     if not source.master_path.is_file() or _inputs(source.master) != _inputs(
         nbformat.read(source.master_path, 4)
     ):
@@ -84,7 +81,7 @@ def _release(source: LessonSource, stage: Path) -> dict[Path, bytes]:
     except NbGraderException as error:
         raise Refusal(f"nbgrader cannot release {source.text_path}. {error}") from error
     made, release = root / "release" / source.name, source.release_path.parent
-    return {release / path.relative_to(made): path.read_bytes() for path in _files_in(made)}
+    return {release / path.relative_to(made): path.read_bytes() for path in files_in(made)}
 
 
 def _worked(source: LessonSource) -> dict[Path, bytes]:
@@ -109,7 +106,7 @@ def _holds(path: Path, content: bytes) -> bool:
     return path.is_file() and path.read_bytes().splitlines() == content.splitlines()
 
 
-def _files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     """The files below `folder`, less the hidden ones that Jupyter and `check` leave."""
     found = [path for path in folder.rglob("*") if path.is_file()]
     return [p for p in found if not any(part[0] == "." for part in p.relative_to(folder).parts)]

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import Refusal
+from autograder.names import globals_used
 
 # Argument guards and the registration of a mistake are no part of an answer.
 SCAFFOLDING = re.compile(r"shapes\(|.*\.mistake\(")
@@ -112,7 +113,7 @@ def _define(node: ast.stmt, lines: list[str]) -> Iterator[tuple[str, Definition]
     elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign):
         text = _text(node, lines)
         table = symtable.symtable(text, "", "exec")
-        uses = tuple(dict.fromkeys(_globals_used(table)))
+        uses = tuple(dict.fromkeys(globals_used(table)))
         for symbol in table.get_symbols():
             if symbol.is_assigned():
                 yield symbol.get_name(), Definition(text, uses)
@@ -125,9 +126,3 @@ def _text(node: ast.stmt, lines: list[str]) -> str:
         if SCAFFOLDING.match(ast.unparse(decorator)):
             kept -= set(range(decorator.lineno, decorator.end_lineno + 1))
     return "\n".join(lines[number - 1] for number in sorted(kept))
-
-
-def _globals_used(table: symtable.SymbolTable) -> Iterator[str]:
-    yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
-    for child in table.get_children():
-        yield from _globals_used(child)

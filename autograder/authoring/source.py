@@ -16,6 +16,9 @@ from course.checking.lesson import PUBLIC_SEED, Exercise, load
 if TYPE_CHECKING:
     from nbformat import NotebookNode
 
+# Never for students, whatever nbgrader_config.py says.
+PRIVATE = ["checks.py", "*.md", "right_answers"]
+
 
 @dataclass(frozen=True)
 class LessonSource:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 from autograder.commands.options import HERE, AnyLesson, CourseFolder
 from autograder.errors import Refusal
@@ -51,3 +51,16 @@ def audit(
     print("\n".join(report.lines(findings, tried)))
     if not report.is_sound(findings):
         raise Refusal(f"The audit asks for no faults and {report.REQUIRED_SHARE:.0%} of mutants.")
+
+
+@app.command()
+def new(
+    name: Annotated[str, Argument(metavar="NAME", help="As in 09_trees.")],
+    course: CourseFolder = HERE,
+) -> None:
+    """Start a small working lesson of your own."""
+    from autograder.authoring.scaffold import new_lesson
+
+    source = new_lesson(Course.at(course), name)
+    print(f"Edit {source.text_path} and {source.checks_path},")
+    print(f"then run `bayeslab build {name}` and `bayeslab audit {name}`.")

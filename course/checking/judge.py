@@ -146,6 +146,8 @@ def _known_mistake(check: Check, trials: list[Trial]) -> str:
 
 
 def _describe(check: Check, trial: Trial) -> str:
+    if "stopped" in trial.outcome:
+        return str(trial.outcome["stopped"])
     if check.is_fixed:
         problem = trial.mismatch.problem if trial.mismatch else _cause(trial.outcome)
         return f"`{check.name}` is not right yet: {problem}."
@@ -163,16 +165,13 @@ def _describe(check: Check, trial: Trial) -> str:
 
 
 def _describe_secret(trial: Trial) -> str:
-    did = "gives a wrong result" if trial.returned else "fails to give a result"
-    cause = f" {trial.outcome['stopped']}" if "stopped" in trial.outcome else ""
-    return (
-        f"It passes the public examples, but {did} on a hidden one ({trial.example.label}).{cause}"
-    )
+    if "stopped" in trial.outcome:
+        return f"It passes the public examples, but not the hidden ones. {trial.outcome['stopped']}"
+    did = "gives a wrong result" if trial.returned else "raises an error"
+    return f"It passes the public examples, but {did} on a hidden one ({trial.example.label})."
 
 
 def _cause(outcome: Outcome) -> str:
-    if "stopped" in outcome:
-        return str(outcome["stopped"])
     error = f"{outcome.get('error')}: {outcome.get('message')}".removesuffix(": ")
     if "line" not in outcome:
         return f"Your answer could not be used as the exercise describes. {error}"

@@ -102,13 +102,13 @@ def test_widgets_draw_at_the_ends_of_their_ranges(played):
     for explorer in played.explorers:
         controls = explorer.controls
         ends = [
-            (c.options[0], c.options[-1]) if hasattr(c, "options") else (c.min, c.max)
+            (0, len(c.options) - 1) if hasattr(c, "options") else (c.min, c.max)
             for c in controls.values()
         ]
         pictures = set()
         for corner in itertools.product(*ends):
             for control, value in zip(controls.values(), corner):
-                control.value = value
+                setattr(control, "index" if hasattr(control, "options") else "value", value)
                 assert explorer.problem.value == ""
             pictures.add(bytes(explorer.picture.value))
         assert len(pictures) > len(controls)

@@ -1,0 +1,56 @@
+"""`bayeslab handout`: a zip that students can work from without bayeslab."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import course as course_package
+from autograder.authoring.build import files_in, stale_files
+from autograder.authoring.source import LessonSource
+from autograder.errors import Refusal
+from autograder.files import write_whole
+from autograder.folder import Course
+
+TEMPLATES = Path(__file__).parent / "templates"
+PACKAGE = Path(course_package.__file__).parent
+
+
+def write_handout(course: Course, lesson: str | None, output: Path | None) -> Path:
+    sources = [LessonSource(course, name) for name in course.lessons(lesson)]
+    if stale := [path for source in sources for path in stale_files(source)]:
+        raise Refusal(f"{stale[0]} is stale. Run `bayeslab build` first.")
+    files = dict(_package_files())
+    files |= {
+        name: (TEMPLATES / name).read_bytes()
+        for name in ("README.md", "environment.yml", "requirements.txt")
+    }
+    for source in sources:
+        for name, content in _lesson_files(source):
+            if files.setdefault(name, content) != content:
+                raise Refusal(
+                    f"Two lessons have different files called {name}. Hand them out one by one."
+                )
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in sorted(files.items()):
+            archive.writestr(name, content)
+    output = output or course.root / f"{sources[0].name if lesson else 'bayeslab'}-handout.zip"
+    write_whole(output, packed.getvalue())
+    return output
+
+
+def _package_files() -> Iterator[tuple[str, bytes]]:
+    """course/, without the way to the worked answers, or the checks of lessons not handed out."""
+    for path in files_in(PACKAGE):
+        name = path.relative_to(PACKAGE.parent).as_posix()
+        if not (path.suffix == ".pyc" or name.startswith(("course/answers.py", "course/lessons/"))):
+            yield name, path.read_bytes()
+
+
+def _lesson_files(source: LessonSource) -> Iterator[tuple[str, bytes]]:
+    release = source.release_path.parent
+    yield f"course/lessons/{source.frozen_path.name}", source.frozen_path.read_bytes()
+    for path in files_in(release):
+        if path.name != source.frozen_path.name:
+            yield path.relative_to(release).as_posix(), path.read_bytes()

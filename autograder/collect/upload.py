@@ -1,0 +1,150 @@
+"""One student's files, read and unpacked. A copy is kept, so that a regrade needs no inbox."""
+
+import hashlib
+import io
+import json
+import zipfile
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from autograder.collect.entries import Entry, zip_entries
+from autograder.collect.lms import Claim
+from autograder.errors import Unreadable
+from autograder.files import write_whole
+from autograder.run.limits import MB
+
+MAX_TOTAL = 400 * MB
+MAX_FILES = 5000
+MAX_NESTING = 3
+TIMESTAMP = "timestamp.txt"
+
+
+@dataclass(frozen=True)
+class File:
+    """`origin` is its name in the inbox, and `path` its name among the student's files.
+
+    `time` is in ISO form, and has no offset where it is on an LMS's clock.
+    """
+
+    origin: str
+    path: str
+    content: bytes = b""
+    order: float = 0
+    time: str = ""
+    late: bool = False
+    refused: str = ""
+    aside: str = ""
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
+
+@dataclass(frozen=True)
+class Upload:
+    student: str
+    name: str
+    kind: str
+    files: list[File] = field(default_factory=list)
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256(self._index().encode())
+        for file in self.files:
+            digest.update(hashlib.sha256(file.content).digest())
+        return digest.hexdigest()
+
+    @property
+    def order(self) -> float:
+        return max((file.order for file in self.files), default=0)
+
+    def save(self, path: Path) -> None:
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            archive.writestr("index.json", self._index())
+            for number, file in enumerate(self.files):
+                archive.writestr(str(number), file.content)
+        write_whole(path, packed.getvalue())
+
+    @classmethod
+    def load(cls, path: Path) -> "Upload":
+        with zipfile.ZipFile(path) as archive:
+            index = json.loads(archive.read("index.json"))
+            files = [
+                File(**f | {"content": archive.read(str(i))}) for i, f in enumerate(index["files"])
+            ]
+        return cls(**index | {"files": files})
+
+    def _index(self) -> str:
+        files = [asdict(file) | {"content": None} for file in self.files]
+        return json.dumps(
+            {"student": self.student, "name": self.name, "kind": self.kind, "files": files}
+        )
+
+
+def read_upload(student: str, kind: str, found: list[tuple[Claim, Entry]]) -> Upload:
+    reader = _Reader()
+    # Notebooks first, so that a folder of data cannot use up their share of the limits.
+    for claim, entry in sorted(found, key=lambda pair: ".ipynb" not in pair[0].file):
+        time = claim.time.isoformat() if claim.time else ""
+        described = File(str(entry.path), claim.file, b"", claim.order, time, claim.late)
+        reader.add(replace(described, aside=claim.aside), entry, nesting=0)
+    files = _with_timestamp(reader.files) if kind == "plain" else reader.files
+    return Upload(student, next((c.name for c, _ in found if c.name), ""), kind, files)
+
+
+@dataclass
+class _Reader:
+    files: list[File] = field(default_factory=list)
+    size: int = 0
+    count: int = 0
+
+    def add(self, file: File, entry: Entry, nesting: int) -> None:
+        try:
+            self._read(file, entry, nesting)
+        except Unreadable as error:
+            self.files.append(replace(file, refused=str(error)))
+
+    def _read(self, file: File, entry: Entry, nesting: int) -> None:
+        if file.aside:
+            return self.files.append(file)
+        if entry.refused:
+            raise Unreadable(entry.refused)
+        if self.size + entry.size > MAX_TOTAL or self.count >= MAX_FILES:
+            raise Unreadable(
+                f"is past one student's limit of {MAX_TOTAL // MB} MB or {MAX_FILES} files"
+            )
+        self.size, self.count = self.size + entry.size, self.count + 1
+        content = entry.read()
+        if not file.path.lower().endswith(".zip"):
+            return self.files.append(replace(file, content=content))
+        if nesting >= MAX_NESTING:
+            raise Unreadable(f"is a zip within {MAX_NESTING} zips")
+        members = [member for member in zip_entries(content) if not member.is_clutter]
+        if len(members) > MAX_FILES:
+            raise Unreadable(f"has more than {MAX_FILES} files")
+        if not any(
+            ".ipynb" in m.path.name or m.path.suffix == ".zip" or m.refused for m in members
+        ):
+            return self.files.append(replace(file, content=content))  # Data, for the notebook.
+        folder = PurePosixPath(file.path).parent
+        for member in sorted(members, key=lambda member: ".ipynb" not in member.path.name):
+            inner = replace(
+                file, origin=f"{file.origin}/{member.path}", path=str(folder / member.path)
+            )
+            self.add(inner, member, nesting + 1)
+
+
+def _with_timestamp(files: list[File]) -> list[File]:
+    """nbgrader's exchange writes the time of hand-in to a file. One inside a zip is the student's."""
+    from nbgrader.utils import parse_utc
+
+    stamps = [f for f in files if f.path == TIMESTAMP and ".zip/" not in f.origin.lower()]
+    if not stamps or not (text := stamps[0].content[:200].decode("utf-8-sig", "replace").strip()):
+        return files
+    try:
+        time = f"{parse_utc(text).isoformat()}+00:00"
+    except (ValueError, OverflowError):
+        return [replace(f, refused="holds no date") if f is stamps[0] else f for f in files]
+    return [replace(file, time=time) for file in files]

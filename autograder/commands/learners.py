@@ -1,0 +1,5 @@
+"""Commands for whoever learns alone."""
+
+from typer import Typer
+
+app = Typer()

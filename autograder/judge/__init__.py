@@ -1,0 +1,1 @@
+"""Grade one submission: run its notebooks, and judge what comes back."""

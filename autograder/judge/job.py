@@ -1,0 +1,106 @@
+"""The whole job for one submission. It touches no course folder, so it can run on any machine."""
+
+import re
+from dataclasses import replace
+
+from autograder.assignment.model import Assignment, Master
+from autograder.collect.upload import Upload
+from autograder.errors import Refusal
+from autograder.judge.autograded import autograded_notebook
+from autograder.judge.execute import KeepsCrashing, NotebookRun, run_notebook
+from autograder.judge.items import items_of
+from autograder.judge.result import Graded, Item, Result
+from autograder.repair.arrange import Step, repair
+from autograder.repair.choose import choose
+from autograder.run.runner import Runner
+
+# What a notebook raises when confinement, or the machine, withholds something that it needs.
+WITHHELD = re.compile(
+    r"PermissionError|FileNotFoundError|ModuleNotFoundError|ImportError|URLError|ConnectionError"
+    r"|gaierror|MemoryError"
+)
+
+
+def grade_upload(runner: Runner, assignment: Assignment, upload: Upload) -> Graded:
+    """A fault that one submission sets off holds that submission, and the others go on."""
+    try:
+        return _grade(runner, assignment, upload)
+    except (Refusal, OSError):
+        raise
+    except KeepsCrashing:
+        cause = "Python crashed again and again while running it."
+    except Exception as error:
+        cause = f"The grader failed on it: {error!r:.300}"
+    fates = {file.origin: ("set aside", "the submission is held") for file in upload.files}
+    return Graded(Result(upload.student, upload.name, upload.kind, cause, fates=fates), {})
+
+
+def _grade(runner: Runner, assignment: Assignment, upload: Upload) -> Graded:
+    choice = choose(assignment, upload)
+    counted = [each.file for each in choice.notebooks.values()] or upload.files
+    result = Result(upload.student, upload.name, upload.kind, choice.held, fates=choice.fates)
+    result.time = max((file.time for file in counted), default="")
+    result.late = any(file.late for file in counted)
+    if choice.held:
+        return Graded(result, {})
+    result.notes = choice.notes
+    around = assignment.support | choice.files
+    files = dict(around)
+    planned = []
+    for master in assignment.masters:
+        found = choice.notebooks.get(master.name)
+        repaired = repair(master, found.cells) if found else None
+        planned.append(
+            (master, repaired.steps if repaired else _as_given(master, "released"), found)
+        )
+        result.notes += repaired.notes if repaired else []
+    with runner.folder_with(around) as workspace:
+        for master, steps, found in planned:
+            run = run_notebook(runner, assignment, steps, workspace) if found else NotebookRun()
+            items = items_of(assignment, master, steps, run)
+            result.items += items if found else map(_not_handed_in, items)
+            result.notes += _notes(run)
+            result.seconds += run.seconds
+            files[f"{master.name}.ipynb"] = autograded_notebook(master, steps, run)
+    if choice.doubt and result.items:
+        result.items[0].review = f"{choice.doubt} {result.items[0].review}".strip()
+    return Graded(result, files)
+
+
+def _not_handed_in(item: Item) -> Item:
+    return replace(item, score=0, is_attempted=False, message="This notebook was not handed in.")
+
+
+def _notes(run: NotebookRun) -> list[str]:
+    notes = [f"It imports {name}, which failed." for name in sorted(run.refused_imports)]
+    for step, stopped in run.stopped.items():
+        notes.append(f"{step.master.grade_id if step.master else 'An added cell'}: {stopped}")
+    return notes
+
+
+def _as_given(master: Master, text: str) -> list[Step]:
+    """The master as a notebook to run: as `released`, or as the `model` with its solutions."""
+    return [
+        Step(cell.kind, getattr(cell, text), position, cell if cell.role else None)
+        for position, cell in enumerate(master.cells)
+    ]
+
+
+def rehearse(runner: Runner, assignment: Assignment) -> None:
+    """If the instructor's own solution cannot run here, every student would get 0 for it."""
+    if assignment.checks:  # A lesson's checks bring their own inputs.
+        return runner.require_working()
+    with runner.folder_with(assignment.support) as workspace:
+        for master in assignment.masters:
+            steps = _as_given(master, "model")
+            run = run_notebook(runner, assignment, steps, workspace)
+            failing = any(item.score == 0 < item.points and not item.is_manual
+                          for item in items_of(assignment, master, steps, run))  # fmt: skip
+            for step, ran in run.cells.items():
+                if failing and any(WITHHELD.match(error["ename"]) for error in ran.errors):
+                    raise Refusal(
+                        f"Your own {master.name}.ipynb fails when it is run as a submission is, so "
+                        f"nobody was graded. In cell {step.position + 1:g}:\n{ran.problem}\n"
+                        "Student code has no network, and reads only the assignment's own folder. "
+                        "Name other folders in c.Grading.readable, or use --unconfined."
+                    )

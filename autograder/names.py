@@ -1,0 +1,71 @@
+"""Which names a cell's code sets, reads and imports, without running it."""
+
+import ast
+import re
+import symtable
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+
+MAX_PARSED = 200_000
+MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+
+
+@lru_cache(maxsize=2048)
+def defined_names(source: str) -> frozenset[str]:
+    """What the cell sets at its top level. Code with a syntax error still names its functions."""
+    if (tree := _parse(source)) is None:
+        return frozenset(re.findall(r"^(?:def|class) +(\w+)", source, re.MULTILINE))
+    return frozenset(_bound(tree))
+
+
+@lru_cache(maxsize=2048)
+def global_names(source: str) -> frozenset[str]:
+    """What the cell reads from the notebook's namespace. If it cannot be parsed, all its words."""
+    try:
+        return frozenset(globals_used(symtable.symtable(source, "<unknown>", "exec")))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return frozenset(re.findall(r"\w+", source))
+
+
+def globals_used(table: symtable.SymbolTable) -> Iterator[str]:
+    yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
+    for child in table.get_children():
+        yield from globals_used(child)
+
+
+def imported_modules(source: str) -> Iterator[str]:
+    """For `from a import b`, both a and a.b, since b may be a module."""
+    for node in ast.walk(_parse(source) or ast.Pass()):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def _parse(source: str) -> ast.AST | None:
+    if len(source) > MAX_PARSED:
+        return None
+    try:
+        return ast.parse(MAGIC.sub(r"\1pass", source))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _bound(tree: ast.AST) -> Iterator[str]:
+    pending = list(ast.iter_child_nodes(tree))
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.alias):
+            yield node.asname or node.name.partition(".")[0]
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        elif not isinstance(node, ast.comprehension):
+            pending += ast.iter_child_nodes(node)
+
+
+# Parsing a student's "\d" must not print a warning on the instructor's terminal.
+warnings.filterwarnings("ignore", module="<unknown>")

@@ -1,0 +1,101 @@
+"""The warm parent: a fresh interpreter that starts a process for each notebook.
+
+It never imports an answer or reads a submission, so its forks inherit neither. When the grader
+goes away, however abruptly, it ends those processes and removes their folders.
+"""
+
+import contextlib
+import gc
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from autograder.run import wire
+from autograder.run.limits import Limits, Setup
+
+# Not `-m`: IPython takes __main__ for the notebook's namespace.
+COMMAND = [sys.executable, "-P", "-c", "from autograder.run.parent import main; main()"]
+
+
+def main() -> None:
+    descriptor, folder, described, *scratch = sys.argv[1:]
+    fields = json.loads(described)
+    setup = Setup(**fields | {"limits": Limits(**fields["limits"])})
+    line = socket.socket(fileno=int(descriptor))
+    line.set_inheritable(False)
+    del sys.argv[1:]
+    if scratch:
+        _kernel(setup, folder).serve(line, Path(scratch[0]))
+    children: set[int] = set()
+    try:
+        _serve(line, setup, [folder, described], children)
+    except (EOFError, ConnectionError):
+        pass
+    finally:
+        for pid in children:
+            _end(pid)
+        shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
+
+
+def _kernel(setup: Setup, folder: str) -> Any:
+    gc.disable()
+    from autograder.run.kernel import Kernel
+
+    kernel = Kernel(setup, folder)
+    # Keeps the collector off the libraries' objects, whose pages each fork would have to copy.
+    gc.freeze()
+    gc.enable()
+    return kernel
+
+
+def _serve(line: socket.socket, setup: Setup, arguments: list[str], children: set[int]) -> None:
+    try:
+        kernel = _kernel(setup, arguments[0])
+    except (OSError, ImportError) as error:
+        return wire.send(line, {"problem": str(error)})
+    # A fork copies one thread only, so it is unsafe once a library has started another.
+    may_fork = setup.fork and psutil.Process().num_threads() == 1
+    wire.send(line, {})
+    while True:
+        request, fds = wire.receive(line)
+        if "end" in request:
+            children.remove(request["end"])
+            wire.send(line, _end(request["end"]))
+            continue
+        if may_fork:
+            pid = _fork(kernel, line, fds[0], Path(request["start"]))
+        else:
+            os.set_inheritable(fds[0], True)
+            command = [*COMMAND, str(fds[0]), *arguments, request["start"]]
+            pid = os.posix_spawn(sys.executable, command, os.environ, setsid=True)
+        children.add(pid)
+        os.close(fds[0])
+        wire.send(line, pid)
+
+
+def _fork(kernel: Any, own_line: socket.socket, descriptor: int, scratch: Path) -> int:
+    if pid := os.fork():
+        return pid
+    try:
+        os.setsid()
+        own_line.close()
+        os.set_inheritable(descriptor, False)
+        kernel.serve(socket.socket(fileno=descriptor), scratch)
+    finally:
+        os._exit(1)
+
+
+def _end(pid: int) -> int:
+    """End a notebook's process and all that it started. Returns its exit code."""
+    for kill in (os.kill, os.killpg):
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
