@@ -35,34 +35,31 @@ def likelihood(data: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def priors_in_order(labels: np.ndarray, prior: pd.DataFrame) -> np.ndarray:
-    """The prior of each of these labels, looked up by name."""
+def match_by_class(lik: pd.DataFrame, prior: pd.DataFrame) -> tuple[np.ndarray, ...]:
+    """The labels, priors, means and variances of the classes whose prior is not zero."""
+    require_columns(lik, "class", "mean", "variance")
     require_columns(prior, "class", "prior")
-    prior_of = dict(zip(prior["class"], prior["prior"]))
+    labels, prior_of = lik["class"].to_numpy(), dict(zip(prior["class"], prior["prior"]))
     if len(set(labels)) < len(labels) or len(prior_of) < len(prior):
         raise ValueError("A class has more than one row in lik or in prior")
-    if odd := [k for k in {*labels} ^ {*prior_of} if prior_of.get(k) != 0]:
+    if odd := [k for k in set(labels) ^ set(prior_of) if prior_of.get(k) != 0]:
         raise ValueError(f"Class {odd[0]} is in only one of lik and prior")
-    if not (any(prior_of.values()) and all(0 <= p < np.inf for p in prior_of.values())):
+    pis = np.array([prior_of[label] for label in labels], dtype=float)
+    if not (pis.any() and np.all(np.isfinite(pis) & (pis >= 0))):
         raise ValueError("The priors must be finite, not negative, and not all zero")
-    return np.array([prior_of[label] for label in labels], dtype=float)
+    means, variances = lik["mean"].to_numpy(float), lik["variance"].to_numpy(float)
+    kept = np.flatnonzero(pis)
+    if unfit := [k for k in kept if not (np.isfinite(means[k]) and 0 < variances[k] < np.inf)]:
+        raise ValueError(f"Class {labels[unfit[0]]} needs a finite mean and a positive variance")
+    return labels[kept], pis[kept], means[kept], variances[kept]
 
 
 @shapes(newdat="n")
 def myqda(newdat: ArrayLike, lik: pd.DataFrame, prior: pd.DataFrame) -> np.ndarray:
     """The most probable class of each value, from the tables of `likelihood` and `priors`."""
-    require_columns(lik, "class", "mean", "variance")
-    labels = lik["class"].to_numpy()
-    pis = priors_in_order(labels, prior)
-    means, variances = lik["mean"].to_numpy(float), lik["variance"].to_numpy(float)
-
-    possible = np.flatnonzero(pis)
-    scores = []
-    for k in possible:
-        if not (np.isfinite(means[k]) and 0 < variances[k] < np.inf):
-            raise ValueError(f"Class {labels[k]} needs a finite mean and a positive variance")
-        z = (np.asarray(newdat) - means[k]) / np.sqrt(variances[k])
-        scores.append(np.log(pis[k]) - 0.5 * np.log(variances[k]) - 0.5 * z**2)
-    if np.isinf(np.max(scores, axis=0)).any():
+    labels, pis, means, variances = match_by_class(lik, prior)
+    z = (np.asarray(newdat)[:, np.newaxis] - means) / np.sqrt(variances)
+    scores = np.log(pis) - 0.5 * np.log(variances) - 0.5 * z**2
+    if np.isinf(scores).all(axis=1).any():
         raise ValueError("A value is so far from every class that even its log density overflows")
-    return labels[possible][np.argmax(scores, axis=0)]
+    return labels[scores.argmax(axis=1)]
