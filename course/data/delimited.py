@@ -1,6 +1,5 @@
 """From a file's bytes to rows of cells. Learners' tables and grade sheets both come this way."""
 
-import codecs
 import csv
 import io
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from course.data.errors import BadTable
 # The comma is last because it also turns up inside names and numbers.
 SEPARATORS = "\t;|,"
 # A few accented names are too little to tell one legacy code page from another.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be", "cp1252"]
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SAVE_AS_CSV = 'Open it in your spreadsheet and save it as "CSV UTF-8".'
 
@@ -33,25 +32,25 @@ class Row(NamedTuple):
     start: int  # Where the row begins in the text.
     cells: list[str]  # Without the spaces around them.
 
-    def __call__(self, column: int | None) -> str:
+    def cell(self, column: int | None) -> str:
         """The cell in a column, or "" if the row stops short or there is no such column."""
         return "" if column is None or column >= len(self.cells) else self.cells[column]
 
 
 def decode(data: bytes) -> Text:
-    import charset_normalizer
+    # It goes by the BOM and then takes the first encoding that fits. Statistical detectors take
+    # valid UTF-8 for a legacy code page when there are only a few accents.
+    from bs4 import UnicodeDammit
 
+    if not data.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):  # At most a BOM and white space.
+        raise BadTable("The file is empty.")
     if data.startswith(WORKBOOKS):
         raise BadTable(f"This is a workbook (.xlsx, .xls, .ods) or a zip, not text. {SAVE_AS_CSV}")
-    found = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
-    if found is None or "\0" in str(found):
+    found = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    content, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
+    if "\0" in content or found.contains_replacement_characters or encoding not in ENCODINGS:
         raise BadTable(f"This is not text in UTF-8, UTF-16 or Windows-1252. {SAVE_AS_CSV}")
-    if not found.bom:
-        return Text(str(found), found.encoding, b"")
-    # Python would write UTF-16 in this computer's byte order, not in the file's.
-    order = "_be" if codecs.BOM_UTF16_BE in data[:4] else "_le"
-    encoding = found.encoding + ("" if found.encoding == "utf_8" else order)
-    return Text(str(found), encoding, "\ufeff".encode(encoding))
+    return Text(content, encoding, bom=data[: len(data) - len(found.markup)])
 
 
 def split(text: str, separator: str, **dialect: Any) -> Iterator[Row]:

@@ -58,7 +58,9 @@ def find_table(rows: list[Row], header: bool | None) -> tuple[list[str], list[Ro
     sample = [_uncomment(row, width) for row in rows[:SAMPLE]]
     rows = sample + rows[SAMPLE:]
     later = sample[len(sample) // 2 :]
-    numeric = [column for column in range(width) if holds_numbers(row(column) for row in later)]
+    numeric = [
+        column for column in range(width) if holds_numbers(row.cell(column) for row in later)
+    ]
     rows = rows[_count_titles(sample, width, numeric) :]
     width = min(width, max(map(_reach, rows)))
     check_widths(rows, width)
@@ -94,15 +96,17 @@ def _reach(row: Row) -> int:
 
 def _uncomment(row: Row, width: int) -> Row:
     """numpy's savetxt writes the header as a comment."""
-    cells = row.cells[1:] if row(0) == "#" else [row(0).removeprefix("# "), *row.cells[1:]]
+    cells = (
+        row.cells[1:] if row.cell(0) == "#" else [row.cell(0).removeprefix("# "), *row.cells[1:]]
+    )
     return row._replace(cells=cells) if len(cells) == width and all(cells) else row
 
 
 def _count_titles(rows: list[Row], width: int, numeric: list[int]) -> int:
     """Above a header, any line that is not data is a title. Above data, only a plain one is."""
     for place, row in enumerate(rows if numeric else []):
-        if _reach(row) == width and not any(is_number(row(column)) for column in numeric):
-            if not any(is_missing(row(column)) for column in numeric if column):
+        if _reach(row) == width and not any(is_number(row.cell(column)) for column in numeric):
+            if not any(is_missing(row.cell(column)) for column in numeric if column):
                 return place
         elif len(row.cells) >= width and _is_data(row, numeric):
             break
@@ -110,19 +114,19 @@ def _count_titles(rows: list[Row], width: int, numeric: list[int]) -> int:
 
 
 def _is_data(row: Row, numeric: list[int]) -> bool:
-    return _reach(row) > 1 and holds_numbers(row(column) for column in numeric)
+    return _reach(row) > 1 and holds_numbers(row.cell(column) for column in numeric)
 
 
 def _is_plain_title(row: Row, width: int) -> bool:
-    comment = row(0).startswith("#") and _reach(row) != width
-    return comment or (_reach(row) == 1 < width and not is_number(row(0)))
+    comment = row.cell(0).startswith("#") and _reach(row) != width
+    return comment or (_reach(row) == 1 < width and not is_number(row.cell(0)))
 
 
 def _has_header(rows: list[Row], numeric: list[int]) -> bool:
     first, *others = rows[:SAMPLE]
     if not numeric:  # Labels recur down their column, and names do not.
         return not any(a and a == b for row in others for a, b in zip(first.cells, row.cells))
-    cells = [first(column) for column in numeric if not is_missing(first(column))]
+    cells = [first.cell(column) for column in numeric if not is_missing(first.cell(column))]
     numbers = [cell for cell in cells if is_number(cell)]
     if not numbers:
         return bool(cells)

@@ -7,9 +7,10 @@ from course.data.errors import BadTable
 
 
 def _pattern(mark: str, group: str) -> re.Pattern[str]:
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’\xa0\u202f]\d{{3}})+)"
-    digits = rf"(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+]?\d+)?"
-    return re.compile(rf"[-+−]?(?:{digits}|inf|infinity)", re.IGNORECASE)
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group} '’\xa0\u202f]\d{{3}})+"
+    fraction = rf"(?:[{mark}]\d*)?"
+    plain = rf"(?:\d+{fraction}|[{mark}]\d+)(?:e[-+]?\d+)?"
+    return re.compile(rf"[-+−]?(?:{plain}|{grouped}{fraction}|inf|infinity)", re.IGNORECASE)
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}

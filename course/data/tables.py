@@ -19,6 +19,7 @@ from course.data.layout import find_separator, find_table, holds_numbers, is_mis
 from course.data.numerals import decimal_mark, number
 
 MOST_BYTES = 50_000_000
+MOST_LINES = 2_000_000
 
 
 def read_table(
@@ -43,6 +44,9 @@ def read_table(
         if decimal not in (None, ".", ","):
             raise BadTable(f'decimal must be "." or ",", not {decimal!r}.')
         content = re.sub(r"\r\n?", "\n", decode(_read_bytes(file)).content)
+        content = content.replace("\xa0", " ")  # Pasted from the web, it would make a second class.
+        if content.count("\n") > MOST_LINES:
+            raise BadTable(f"It has more than {MOST_LINES:,} lines. Use pandas.read_csv.")
         if is_arff(content):
             names, declared, rows = read_arff(content)
             return _frame(names, rows, labels | declared, ".", ",")

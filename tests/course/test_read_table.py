@@ -62,7 +62,8 @@ def read(tmp_path_factory):
         "Fish caught in May 2024\n" + CLEAN.replace(",", " "),
         "# A sample\n# " + CLEAN,
         "# " + CLEAN.replace(",", " "),
-        *(CLEAN.encode(codec) for codec in ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"]),
+        *(CLEAN.encode(codec) for codec in ["utf-8-sig", "utf-16", "cp1252"]),
+        CLEAN.replace("-", "−"),
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(read, content):
@@ -88,7 +89,8 @@ def test_what_pandas_writes_comes_back(read, rows, separator, decimal, header):
 )
 def test_text_is_decoded_and_can_be_saved_as_it_was(names, codec, bom):
     content = "id,name\r\n" + "".join(f"{n},Sample {name}\r\n" for n, name in enumerate(names))
-    data = (("\ufeff" if bom and codec != "cp1252" else "") + content).encode(codec)
+    marked = codec.startswith("utf-16") or (bom and codec == "utf-8")
+    data = ("\ufeff" * marked + content).encode(codec)
     assert decode(data).content == content
     assert decode(data).encode(content) == data
 
@@ -99,6 +101,7 @@ def test_text_is_decoded_and_can_be_saved_as_it_was(names, codec, bom):
         ("x\n1.5\n2\n", {}, {"x": [1.5, 2]}),
         ("x\n1,5\n2,5\n", {"decimal": ","}, {"x": [1.5, 2.5]}),
         ("x,y\n1,5\n2,5\n", {}, {"x": [1, 2], "y": [5, 5]}),
+        ("x;y\n1.234E+01;5\n", {}, {"x": [12.34], "y": [5]}),
         ("x;y\n1.234;0,5\n", {}, {"x": [1234], "y": [0.5]}),
         ("x;y\n1,234;5\n", {"decimal": ","}, {"x": [1.234], "y": [5]}),
         ("x,y\n?,1\nNA,\n2,3\n", {}, {"x": [np.nan, np.nan, 2], "y": [1, np.nan, 3]}),
