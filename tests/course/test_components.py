@@ -30,3 +30,8 @@ def test_any_order_passes_even_with_equal_means(order):
 )
 def test_other_mixtures_fail(wrong, problem):
     assert problem in Components().mismatch(wrong, tuple(FIT)).problem
+
+
+def test_a_mistake_that_is_no_mixture_can_be_recognised():
+    assert Components().mismatch(2, 2) is None
+    assert Components().mismatch(FIT, 2)

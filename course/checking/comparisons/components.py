@@ -21,9 +21,13 @@ class Components(Comparison):
 
     def require(self, got: Any, expected: Any) -> None:
         parts = Parts(dict.fromkeys(NAMES, self.numbers))
-        mismatch = parts.mismatch(got, expected)
+        try:
+            right = parts.split(expected)
+        except Mismatch:  # A known mistake may give something else, such as a score.
+            return self.numbers.require(got, expected)
+        mismatch = parts.mismatch(got, right)
         # The fault is described in the student's own order, which is the one they are shown.
-        if mismatch and not self._pair_off(parts.split(got), parts.split(expected)):
+        if mismatch and not self._pair_off(parts.split(got), right):
             raise mismatch
 
     def _pair_off(self, got: list[Any], expected: list[Any]) -> bool:
