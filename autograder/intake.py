@@ -54,8 +54,8 @@ class Intake:
                 else f"in {store.course.path('submitted', store.lesson, '*')}"
             )
             raise Refusal(
-                f"No work on {store.lesson} was found {where}. Name an LMS download, or a folder or "
-                "zip that holds one folder or one notebook for each student."
+                f"No work on {store.lesson} was found {where}. Name an LMS download, or a "
+                "folder or zip that holds one folder or one notebook for each student."
             )
         self.recorded: dict[str, Submission] = {}
 

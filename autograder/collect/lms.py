@@ -20,7 +20,8 @@ BLACKBOARD = re.compile(
 )
 BRIGHTSPACE = re.compile(
     r"(?:.*?/)??(?P<id>\d+)-\d+ ?- (?P<name>[^/]+?) ?- "
-    r"(?:(?P<month>[A-Za-z]{3})[a-z]*\.? (?P<day>\d\d?)|(?P<day2>\d\d?) (?P<month2>[A-Za-z]{3})[a-z]*)"
+    r"(?:(?P<month>[A-Za-z]{3})[a-z]*\.? (?P<day>\d\d?)"
+    r"|(?P<day2>\d\d?) (?P<month2>[A-Za-z]{3})[a-z]*)"
     r",? (?P<year>\d{4}) (?P<hour>\d\d?)[_:]?(?P<minute>\d\d)(?:\s?(?P<half>[AaPp])[Mm])?"
     r"(?:/| - )(?P<file>.+)",
     re.S,
@@ -30,7 +31,7 @@ CANVAS_IDS = re.compile(r"(?=_([1-9][0-9]{0,18})_([1-9][0-9]{0,18})_(.+))", re.S
 
 @dataclass(frozen=True)
 class Claim:
-    """`order` rises with the attempts. `time` is on the LMS's clock, whose zone it does not give."""
+    """`order` rises with the attempts. `time` is on the LMS's clock, in an unknown zone."""
 
     student: str
     file: str

@@ -137,7 +137,7 @@ class _Reader:
 
 
 def _with_timestamp(files: list[File]) -> list[File]:
-    """nbgrader's exchange writes the time of hand-in to a file. One inside a zip is the student's."""
+    """nbgrader's exchange writes the time of hand-in to a file. One in a zip is not trusted."""
     from nbgrader.utils import parse_utc
 
     stamps = [f for f in files if f.path == TIMESTAMP and ".zip/" not in f.origin.lower()]

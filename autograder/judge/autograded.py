@@ -1,4 +1,4 @@
-"""The notebook that the formgrader shows. Its template escapes nothing, so markup is made harmless."""
+"""The notebook that the formgrader shows. It escapes nothing, so markup is made harmless here."""
 
 import html
 import json

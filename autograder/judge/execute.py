@@ -63,7 +63,7 @@ def run_notebook(
 
 
 def _worth_running(steps: list[Step], is_lesson: bool) -> list[Step]:
-    """A lesson's display cells are skipped, unless a cell that does run uses a name that they set."""
+    """A lesson's display cells are skipped, unless a cell that runs uses a name that they set."""
     code = [step for step in steps if step.kind == "code" and step.source.strip()]
     optional = {
         s for s in code if is_lesson and s.master and s.master.display_only and s.master.is_locked
@@ -109,7 +109,7 @@ def _run_step(
 def _check(
     session: Session, assignment: Assignment, step: Step, fatal: dict[Step, str], run: NotebookRun
 ) -> Verdict:
-    """Inputs go in and plain data comes out. The comparing happens here, out of the student's reach."""
+    """Inputs go in and plain data comes out. It is compared here, out of the student's reach."""
     assert step.master is not None
     full = assignment.checks[step.master.grade_id]
 

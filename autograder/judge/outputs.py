@@ -89,7 +89,7 @@ def _partial_credit(cell: MasterCell, text: str) -> Score:
 
 
 def _failure(cell: MasterCell, error: Output) -> str:
-    """An error in a hidden test may quote its code or its expected value, so only its kind shows."""
+    """An error in a hidden test may quote its code or expected value, so only its kind shows."""
     pairs = enumerate(zip(cell.source.split("\n"), cell.released.split("\n")))
     shared = next(
         (i for i, (ours, theirs) in pairs if ours != theirs), cell.released.count("\n") + 1

@@ -70,7 +70,8 @@ class Result:
             Item(**item | {"answers": [Answer(**answer) for answer in item["answers"]]})
             for item in stored["items"]
         ]
-        return cls(**stored | {"items": items})
+        stored["items"] = items
+        return cls(**stored)
 
 
 @dataclass(frozen=True)

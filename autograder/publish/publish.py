@@ -1,4 +1,4 @@
-"""Bring the feedback, the table and the report up to date with the gradebook. No notebook is run."""
+"""Bring the feedback, table and report up to date with the gradebook. No notebook is run."""
 
 import hashlib
 import os

@@ -17,7 +17,7 @@ from autograder.record.store import Record, Store, harmless
 
 @dataclass
 class Standing:
-    """`cells` has None for a mark that a person has yet to give. Held or missing work has no score."""
+    """`cells` has None for a mark that is yet to be given. Held or missing work has no score."""
 
     student: str
     name: str
@@ -54,7 +54,7 @@ class Standing:
 
 
 def standings(store: Store, marks: Marks) -> Iterator[Standing]:
-    """One at a time, so that a large class fits in memory. Penalties are stored afresh at the end."""
+    """One at a time, so that a large class fits in memory. Penalties are stored afresh."""
     people, submissions = marks.students(), marks.read()
     policy, zone = LateWork.of(store.course), lms_zone(store)
     handed_in = {}

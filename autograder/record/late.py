@@ -56,7 +56,7 @@ def set_due(marks: Marks, store: Store, typed: str) -> None:
 
 
 def grant_extension(marks: Marks, typed: str) -> None:
-    """From "STUDENT=2d". A student who has not handed in yet gets an empty submission to carry it."""
+    """From "STUDENT=2d". Before the student hands in, an empty submission carries it."""
     student, _, length = typed.rpartition("=")
     parts = re.findall(r"(\d{1,5})([dhmw])", length)
     if not student or length != "0" and "".join(map("".join, parts)) != length or not length:

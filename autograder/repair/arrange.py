@@ -1,4 +1,4 @@
-"""Put together the notebook to grade: the student's cells in their order, the master's in theirs."""
+"""Assemble the notebook to grade: the student's cells in their order, the master's in theirs."""
 
 import math
 from dataclasses import dataclass, field
@@ -103,7 +103,7 @@ class _Repair:
             self._note("No answer found for", wanted)
         elif not copies:
             self._note("Restored the missing cell", wanted)
-        elif position not in map(self.positions.get, copies):
+        elif position not in self._positions_of([copies]):
             self._note("Moved back", wanted)
         if any(cell.gist != wanted.gist for cell in copies):
             self._note("Used the master's version of", wanted)

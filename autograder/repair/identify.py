@@ -78,8 +78,8 @@ def _by_text(master: Master, cells: list[Cell], identity: Identity) -> None:
     """Unchanged cells. Text that the master has more than once is matched in order."""
     taken, last = set(identity.values()), -1
     places: dict[tuple[str, str], list[int]] = {}
-    for index, cell in enumerate(master.cells):
-        places.setdefault((cell.kind, cell.gist), []).append(index)
+    for index, given in enumerate(master.cells):
+        places.setdefault((given.kind, given.gist), []).append(index)
     for cell in cells:
         same = places.get((cell.kind, cell.gist), []) if cell.gist and cell not in identity else []
         if free := [index for index in same if index not in taken]:

@@ -69,7 +69,11 @@ class Confinement:
     def apply(self, scratch: Path) -> Listener:
         """Returns the line on which the grader is asked before each new process or thread."""
         with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-            for path, access in [*self.grants, (scratch, OWN_FOLDER), ("/proc/self", READ_FOLDER)]:
+            for path, access in [
+                *self.grants,
+                (str(scratch), OWN_FOLDER),
+                ("/proc/self", READ_FOLDER),
+            ]:
                 rules.allow_path(path, access)
             rules.restrict()
         _drop_capabilities()

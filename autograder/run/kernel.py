@@ -132,7 +132,7 @@ class Kernel:
                 vars(module).update(contents)
         outputs = self.shell.run(request["source"])
         for name in request.get("remember", []):
-            if isinstance(module := namespace.get(name), types.ModuleType):  # type: ignore[assignment]
+            if isinstance(module := namespace.get(name), types.ModuleType):
                 functions = {key: item for key, item in vars(module).items() if callable(item)}
                 self.modules[name] = (module, functions)
         return outputs

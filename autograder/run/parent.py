@@ -60,7 +60,9 @@ def _serve(line: socket.socket, setup: Setup, arguments: list[str], children: se
     try:
         kernel = _kernel(setup, arguments[0])
     except (OSError, ImportError) as error:
-        return wire.send(line, {"problem": str(error)})
+        wire.send(line, {"problem": str(error)})
+        line.recv(1)  # The folder must stay until the grader has finished with it.
+        return
     # A fork copies one thread only, so it is unsafe once a library has started another.
     may_fork = setup.fork and psutil.Process().num_threads() == 1
     wire.send(line, {})

@@ -26,7 +26,7 @@ SYSTEM_FILES = [
 
 
 def readable_paths(setup: Setup) -> list[Path]:
-    """Landlock can only grant, so a folder with something hidden in it is granted piece by piece."""
+    """Landlock can only grant, so a folder that hides something is granted piece by piece."""
     prefixes = {Path(p) for p in ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)}
     roots = [prefix / part for prefix in prefixes for part in PARTS_OF_A_PREFIX]
     roots += map(Path, [*SYSTEM_FILES, *filter(None, sys.path), *setup.readable])

@@ -40,7 +40,7 @@ class Runner:
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                # Out of the way of Ctrl-C and of a kill aimed at the grader, to clean up after them.
+                # Out of the way of Ctrl-C and of a kill aimed at the grader, to clean up after.
                 start_new_session=True,
             )
 

@@ -33,7 +33,7 @@ def run_demo(folder: Path | None, size: int) -> None:
         summary = pipeline.grade(course, LESSON, options)
     except CannotConfine as error:
         print(
-            f"Code cannot be confined here: {error.args[0]}. These are our own samples, so we go on."
+            f"Code cannot be confined here: {error.args[0]}. These are only samples, so we go on."
         )
         summary = pipeline.grade(course, LESSON, dataclasses.replace(options, confined=False))
     print_summary(course, LESSON, summary, time.monotonic() - started)

@@ -25,6 +25,12 @@ class Case:
 
     def __init__(self, label: str, /, **inputs: Any) -> None:
         self.label, self.inputs = label, inputs
+        self.expected: Any = None
+
+    def judged_against(self, expected: Any) -> "Case":
+        """Give the comparison this, such as the true labels, in place of the reference's output."""
+        self.expected = expected
+        return self
 
 
 Cases = Iterator[Case]
@@ -88,7 +94,8 @@ class Exercise:
                 problem = f"{right['error']}: {right['message']}"
                 raise ValueError(f"The reference of {self.name} fails on {case.label!r}: {problem}")
             outputs = {name: self._keep(o[i]) for name, o in wrong.items() if "value" in o[i]}
-            examples.append(Example(case.label, inputs[i], self._keep(right), outputs))
+            expected = self._keep(right) if case.expected is None else encode(case.expected)
+            examples.append(Example(case.label, inputs[i], expected, outputs))
         sentences = {name: mistake.sentence for name, mistake in self.mistakes.items()}
         return Check(self.name, call, self.same, self.hints, self.needs, sentences, examples)
 

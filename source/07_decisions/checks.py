@@ -1,7 +1,5 @@
 """Cases, hints and known mistakes of lesson 7."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy import ndarray
 from numpy.random import Generator
@@ -12,9 +10,6 @@ from course import data
 from course.checking import Case, Cases, Close, Labels, Lesson
 from course.checking.comparisons import Parts
 from course.checking.comparisons.actions import LossAtMost
-from course.checking.frozen import Check
-from course.checking.lesson import Exercise
-from course.checking.plain import encode
 from solutions_pkg import (
     choose_actions,
     class_summaries,
@@ -567,30 +562,6 @@ TRIOS = [
 ]  # fmt: skip
 
 
-class Split(Case):
-    """A case that also knows the new rows' classes, which are no part of its inputs."""
-
-    truth: ndarray
-
-
-class Challenge(Exercise):
-    """Judged against what each action would cost, and not against the reference's actions."""
-
-    def draw(self, seed: int) -> Check:
-        splits: list[Split] = []
-
-        def noted(rng: Generator) -> Cases:
-            splits.extend(case for case in self.cases(rng) if isinstance(case, Split))
-            return iter(splits)
-
-        check = Exercise.draw(replace(self, cases=noted), seed)
-        examples = [
-            replace(example, output=encode({"costs": split.inputs["loss"][split.truth]}))
-            for example, split in zip(check.examples, splits, strict=True)
-        ]
-        return replace(check, examples=examples)
-
-
 def disguised(rng: Generator) -> ndarray:
     """The features in other units and another order, with noise, so that no row can be looked up.
 
@@ -603,14 +574,13 @@ def disguised(rng: Generator) -> ndarray:
     return (np.hstack([means, variances]) * rng.uniform(0.5, 2, 12)).astype(np.float16)
 
 
-def some_split(rng: Generator, trio: tuple[int, ...]) -> Split:
+def some_split(rng: Generator, trio: tuple[int, ...]) -> Case:
     X, y = disguised(rng), rng.permutation(7)[CLASSES]
     held_out = np.isin(SUBJECTS, trio)
     old = rng.permutation(np.flatnonzero(~held_out))[:700]
     new = rng.permutation(np.flatnonzero(held_out))[:450]
-    split = Split("three new people", X=X[old], y=y[old], loss=DIARY_LOSS, X_new=X[new])
-    split.truth = y[new]
-    return split
+    split = Case("three new people", X=X[old], y=y[old], loss=DIARY_LOSS, X_new=X[new])
+    return split.judged_against({"costs": DIARY_LOSS[y[new]]})
 
 
 def qda_scores(X: ndarray, y: ndarray, X_new: ndarray) -> ndarray:
@@ -629,20 +599,20 @@ def neighbour_votes(X: ndarray, y: ndarray, X_new: ndarray) -> ndarray:
     return np.eye(7)[y[np.argpartition(distances, 15, axis=1)[:, :15]]].mean(axis=1)
 
 
-def is_fair(split: Split) -> bool:
+def is_fair(split: Case) -> bool:
     """Whether the baselines miss the bar, and sound methods of unlike kinds clear it, with room."""
     X, X_new = split.inputs["X"].astype(float), split.inputs["X_new"].astype(float)
-    y = split.inputs["y"]
+    y, costs, rows = split.inputs["y"], split.expected["costs"], np.arange(len(X_new))
 
     def cost(posterior: ndarray) -> float:
-        return DIARY_LOSS[split.truth, least_risk_actions(posterior, DIARY_LOSS)].mean()
+        return costs[rows, least_risk_actions(posterior, DIARY_LOSS)].mean()
 
     qda, naive = qda_scores(X, y, X_new), naive_scores(X, y, X_new)
     return bool(
         min(cost(temper(qda, 1)), cost(temper(naive, 1))) > BAR + 0.15
         and max(cost(temper(s, t)) for s in (qda, naive) for t in (4, 6)) < BAR - 0.04
         and cost(neighbour_votes(X, y, X_new)) < BAR - 0.04
-        and DIARY_LOSS[split.truth, choose_actions(X, y, DIARY_LOSS, X_new)].mean() < BAR - 0.15
+        and costs[rows, choose_actions(X, y, DIARY_LOSS, X_new)].mean() < BAR - 0.15
     )
 
 
@@ -663,12 +633,11 @@ def is_fair(split: Split) -> bool:
     "a pooled covariance has fewer numbers to tune to the training people, and a temperature of "
     "2 takes out the overconfidence that remains.",
 )
-def splits(rng: Generator) -> Cases:
+def challenge(rng: Generator) -> Cases:
     drawn = (some_split(rng, TRIOS[rng.integers(len(TRIOS))]) for _ in range(200))
     yield next(filter(is_fair, drawn))
 
 
-challenge = lesson.exercises["choose_actions"] = Challenge(**vars(splits))
 challenge.harmless(
     "another method that clears the bar, which is all that the exercise asks",
     ":6 -> :7",

@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.12
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.10
@@ -11,5 +12,6 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - pooch>=1.8
+  - requests>=2.31
   - scipy>=1.13
   - tqdm>=4.66

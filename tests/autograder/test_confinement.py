@@ -1,0 +1,190 @@
+"""The guards, tried on files, processes and loopback servers that these tests set up."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from autograder.run.limits import MB, Limits, Setup
+from autograder.run.runner import Runner
+from autograder.run.session import Died
+from tests.courses import answered, bayeslab, cell, configure, hand_in, plain_course, plain_master, run, table, with_cell, write
+
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux"),
+    pytest.mark.xdist_group("confinement"),
+]
+LIMITS = Limits(cell_seconds=5, memory=300 * MB, tasks=20, file_size=4 * MB, disk=20 * MB)
+
+
+@pytest.fixture(scope="module", params=["fork", "fresh"])
+def runner(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SAMPLE_TOKEN", "not for students")
+        with contextlib.closing(Runner(Setup(fork=request.param == "fork", limits=LIMITS))) as made:
+            yield made
+
+
+def attempt(runner, code):
+    """The cell's error, or else its last value."""
+    with runner.folder_with({}) as workspace, runner.session(workspace) as session:
+        outputs = session.ask({"source": f"import os, signal, socket, subprocess, sys\n{code}"}).items
+    return outputs[-1].get("ename") or outputs[-1]["data"]["text/plain"] if outputs else None
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "open(path).read()",
+        "open(path, 'a')",
+        "open(path + '.new', 'w')",
+        "os.truncate(path, 0)",
+        "os.remove(path)",
+        "os.rename(path, 'mine')",
+        "os.symlink(path, 'mine'); open('mine').read()",
+        "os.listdir(os.path.dirname(path))",
+        "open(os.path.join(sys.prefix, 'lib', 'planted.py'), 'w')",
+    ],
+)
+def test_files_outside_are_denied(runner, tmp_path, code):
+    path = write(tmp_path / "private.txt", "marks")
+    assert attempt(runner, f"path = {str(path)!r}\n{code}") == "PermissionError"
+    assert [p.read_text() for p in tmp_path.iterdir()] == ["marks"]
+
+
+def test_a_program_that_it_starts_is_confined_too(runner, tmp_path):
+    path = write(tmp_path / "private.txt", "marks")
+    assert attempt(runner, f"subprocess.check_output(['cat', {str(path)!r}])") == "CalledProcessError"
+    assert attempt(runner, "subprocess.check_output(['echo', 'fine'])") == "b'fine\\n'"
+
+
+def test_modes_and_times_outside_do_not_change(runner, tmp_path):
+    path = write(tmp_path / "private.txt", "marks")
+    before = path.stat()
+    attempt(runner, f"p = {str(path)!r}; os.chmod(p, 0); os.utime(p, (0, 0)); os.chown(p, 1, 1)")
+    assert path.stat() == before
+
+
+def test_its_own_folder_works(runner):
+    code = """
+import shutil, tempfile
+os.mkdir('a'); open('a/x', 'w').write('1'); shutil.copy2('a/x', 'y'); os.rename('y', 'a/z')
+tempfile.NamedTemporaryFile().close(); sorted(os.listdir('a'))"""
+    assert attempt(runner, code) == "['x', 'z']"
+
+
+def test_a_classmate_who_is_being_graded_is_out_of_reach(runner):
+    with runner.folder_with({"work.txt": b"mine"}) as theirs, runner.session(theirs) as session:
+        assert attempt(runner, f"open({str(theirs.path / 'work' / 'work.txt')!r})") == "PermissionError"
+        assert attempt(runner, f"os.kill({session.pid}, signal.SIGKILL)") == "PermissionError"
+
+
+@pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
+@pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_UNIX])
+def test_there_is_no_network(runner, family, kind):
+    with socket.socket(family, kind) as server, tempfile.TemporaryDirectory() as folder:
+        server.bind(("127.0.0.1", 0) if family == socket.AF_INET else f"{folder}/socket")
+        code = f"socket.socket({family:d}, {kind:d}).connect({server.getsockname()!r})"
+        assert attempt(runner, code) == "PermissionError"
+
+
+def test_other_processes_cannot_be_signalled_limited_or_read(runner):
+    with subprocess.Popen(["sleep", "60"]) as other:
+        for code in (
+            f"os.kill({other.pid}, signal.SIGTERM)",
+            f"open('/proc/{other.pid}/environ')",
+            f"import resource; resource.prlimit({other.pid}, resource.RLIMIT_CPU, (0, 0))",
+        ):
+            assert attempt(runner, code) == "PermissionError"
+        assert other.poll() is None
+        other.kill()
+
+
+def test_the_signal_filter_for_older_kernels():
+    with subprocess.Popen(["sleep", "60"]) as other:
+        code = "import os; from autograder.run.confine import _signal_filter as f; f(os.getpid()).load()\n"
+        code += f"os.kill(os.getpid(), 0); print('own'); os.kill({other.pid}, 15)"
+        said = run(sys.executable, "-c", code, ok=False)
+        assert said.startswith("own") and "PermissionError" in said and other.poll() is None
+        other.kill()
+
+
+def test_it_sees_no_secret_and_has_no_privilege(runner):
+    assert attempt(runner, "'SAMPLE_TOKEN' in open('/proc/self/environ').read()") == "False"
+    assert attempt(runner, "'CapEff:\\t' + '0' * 16 in open('/proc/self/status').read()") == "True"
+    assert attempt(runner, "[m for m in sys.modules if 'solutions_pkg' in m or 'checks_of' in m]") == "[]"
+
+
+def test_processes_are_capped_and_finished_ones_do_not_count(runner):
+    assert attempt(runner, "[subprocess.Popen(['sleep', '9']) for _ in range(40)]") == "BlockingIOError"
+    assert attempt(runner, "len([subprocess.run(['true']) for _ in range(40)])") == "40"
+
+
+def test_files_and_memory_are_capped(runner):
+    assert attempt(runner, "open('big', 'wb').write(bytes(5 * 2**20))") == "OSError"
+    assert attempt(runner, "bytearray(400 * 2**20)") == "MemoryError"
+    with pytest.raises(Died, match="20 MB of files"):
+        attempt(runner, "import time\nfor i in range(99): open(str(i), 'wb').write(bytes(2**20)); time.sleep(.02)")
+
+
+def test_the_course_is_hidden_and_named_folders_are_not(tmp_path):
+    course, shared = plain_course(tmp_path / "course"), write(tmp_path / "shared" / "x.txt", "1")
+    master = plain_master()
+    master.cells[7].source += f"\nopen({str(shared)!r})"
+    write(course / "source" / "ps1" / "ps1.ipynb", master)
+    private = ["source/ps1/ps1.ipynb", "gradebook.db", "submitted/other/ps1/ps1.ipynb"]
+    for number, name in enumerate(private):
+        hand_in(course, f"spy{number}", answered(credit_answer=f"def credit(): open({str(course / name)!r})"))
+    hand_in(course, "other", answered())
+
+    said = bayeslab("grade", "ps1", cwd=course, ok=False)
+    assert "Your own ps1.ipynb fails" in said and "c.Grading.readable" in said
+    configure(course, f"c.Grading.readable = [{str(tmp_path)!r}]")
+    bayeslab("grade", "ps1", cwd=course)
+    assert {s: (row["total"], row["credit"]) for s, row in table(course).items()} == {
+        "other": ("3", "2"),
+        **{f"spy{number}": ("3", "0") for number in range(3)},
+    }
+
+
+def test_a_system_that_cannot_confine_stops_and_names_the_option(tmp_path):
+    course = plain_course(tmp_path)
+    hand_in(course, "sample", answered())
+    without_landlock = (
+        "import seccompy; f = seccompy.Filter(); f.errno('landlock_create_ruleset', 38); f.load()\n"
+        "from autograder.cli import main; main()"
+    )
+    command = [sys.executable, "-c", without_landlock]
+    said = run(*command, "grade", "ps1", cwd=course, ok=False)
+    assert "--unconfined" in said and "Landlock" in said and not (course / "grades").exists()
+    run(*command, "grade", "ps1", "--unconfined", cwd=course)
+    assert table(course)["sample"]["score"] == "7"
+    assert "so we go on" in run(*command, "demo", "--students", "1", cwd=course)
+
+
+@pytest.mark.skipif(os.geteuid() != 0 or not shutil.which("setpriv"), reason="the other tests do this")
+def test_an_ordinary_user_is_confined_too():
+    with tempfile.TemporaryDirectory() as folder:
+        course = plain_course(Path(folder))
+        hand_in(course, "right", answered())
+        spy = f"def credit(): open({str(course / 'gradebook.db')!r})"
+        hand_in(course, "spy", answered(credit_answer=spy))
+        run("chown", "-R", "65534", course)
+        # A Python under /root is out of an ordinary user's reach, so show it in a private mount.
+        shut = [p for p in {*Path(sys.base_prefix).parents, *Path(__file__).parents} if not p.stat().st_mode & 1]
+        steps = [
+            f"mkdir -p {course}/.view{n} && mount --bind {p} {course}/.view{n} && mount -t tmpfs none {p} && "
+            f"for e in $(ls -A {course}/.view{n}); do if [ -d {course}/.view{n}/$e ] && "
+            f"echo {sys.base_prefix} {__file__} | grep -qF {p}/$e/; then mkdir {p}/$e && "
+            f"mount --bind {course}/.view{n}/$e {p}/$e; fi; done"
+            for n, p in enumerate(shut)
+        ]
+        user = f"HOME={course} setpriv --reuid 65534 --regid 65534 --clear-groups"
+        run("unshare", "-m", "sh", "-ec", "\n".join([*steps, f"{user} {sys.executable} -m autograder grade ps1"]), cwd=course)
+        assert {s: row["score"] for s, row in table(course).items()} == {"right": "7", "spy": "5"}
