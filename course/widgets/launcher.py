@@ -6,15 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.stats import norm
 
-from course.plots.launcher import (
-    ANGLE,
-    DISTANCE,
-    TILTS,
-    Predict,
-    exact_posterior,
-    flight,
-    scatter,
-)
+from course.data.launcher import TILTS, exact_posterior, flight
+from course.plots.launcher import ANGLE, DISTANCE, Predict, scatter
 from course.plots.style import COLOURS, FAINT, INK, canvas
 from course.widgets.explore import explore, slider
 

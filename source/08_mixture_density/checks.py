@@ -8,7 +8,7 @@ from numpy.random import Generator
 from scipy.special import logsumexp, softmax
 from scipy.stats import norm
 
-from course.checking import Case, Cases, Close, Lesson
+from course.checking import Case, Cases, Close, Labels, Lesson
 from course.checking.comparisons import Parts
 from course.checking.comparisons.draws import Draws
 from solutions_pkg import (
@@ -227,6 +227,16 @@ def softmax_of_columns(outputs: ndarray) -> Arrays:
 
 
 @mixtures.mistake(
+    "Each row's total was found, but it was the columns that were divided by them. "
+    "`keepdims=True` keeps the totals as a column, so that they line up with the rows."
+)
+def totals_not_a_column(outputs: ndarray) -> Arrays:
+    scores, mus, logs = np.split(outputs, 3, axis=1)
+    sizes = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return sizes / sizes.sum(axis=1), mus, np.exp(logs)
+
+
+@mixtures.mistake(
     "The last block holds the logarithms of the deviations, and may be negative. Exponentiate it."
 )
 def logs_for_deviations(outputs: ndarray) -> Arrays:
@@ -300,6 +310,22 @@ def one_sum(y: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> float:
     return -logsumexp(np.log(pis) + norm.logpdf(y[:, None], mus, sigmas))
 
 
+@likelihoods.mistake(
+    "`y` was lined up with the components, and not with the rows. Make it a column first: "
+    "`y[:, np.newaxis]`."
+)
+def y_not_a_column(y: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> float:
+    return -logsumexp(np.log(pis) + norm.logpdf(y, mus, sigmas), axis=1).mean()
+
+
+@likelihoods.mistake(
+    "The formula names the variance, but `norm.logpdf` takes the standard deviation. Do not "
+    "square `sigmas`."
+)
+def deviations_squared(y: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> float:
+    return mixture_nll(y, pis, mus, sigmas**2)
+
+
 @lesson.exercise(
     numerical_gradient,
     call="numerical_gradient(lambda t: np.prod(t) + np.sum(np.power(t, 3)), theta, step)",
@@ -355,6 +381,20 @@ def not_copied(f: Function, theta: ndarray, step: float) -> ndarray:
         up[j] += step
         down[j] -= step
         gradient[j] = (f(up) - f(down)) / (2 * step)
+    return gradient
+
+
+@slopes.mistake(
+    "Only the first slope is right: each entry was left a step too low, so the later slopes were "
+    "found at another point. Put the entry back, or nudge a fresh `theta.copy()` each time."
+)
+def not_put_back(f: Function, theta: ndarray, step: float) -> ndarray:
+    gradient, point = np.zeros(len(theta)), theta.copy()
+    for j in range(len(theta)):
+        point[j] += step
+        above = f(point)
+        point[j] -= 2 * step
+        gradient[j] = (above - f(point)) / (2 * step)
     return gradient
 
 
@@ -428,6 +468,16 @@ def along_sigma(y: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> ndar
 def unweighted(y: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> ndarray:
     z = (y[:, None] - mus) / sigmas
     resp = softmax(norm.logpdf(y[:, None], mus, sigmas), axis=1)
+    return np.hstack([pis - resp, -resp * z / sigmas, resp * (1 - z**2)]) / len(y)
+
+
+@gradients.mistake(
+    "The whole table of responsibilities adds up to 1, but each row should. Give `softmax` or "
+    "`logsumexp` its `axis=1`."
+)
+def shared_by_all_rows(y: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> ndarray:
+    z = (y[:, None] - mus) / sigmas
+    resp = softmax(np.log(pis) + norm.logpdf(y[:, None], mus, sigmas))
     return np.hstack([pis - resp, -resp * z / sigmas, resp * (1 - z**2)]) / len(y)
 
 
@@ -587,6 +637,11 @@ def grid_positions(grid: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -
     return (pis * norm.pdf(grid[:, None, None], mus, sigmas)).sum(axis=2).argmax(axis=0)
 
 
+@modes.mistake("These are the heights of the peaks. Return the values in `grid` where they stand.")
+def peak_heights(grid: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> ndarray:
+    return (pis * norm.pdf(grid[:, None, None], mus, sigmas)).sum(axis=2).max(axis=0)
+
+
 @modes.mistake("The components were added without their weights, so the narrowest one wins.")
 def weights_left_out(grid: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> ndarray:
     return grid[norm.pdf(grid[:, None, None], mus, sigmas).sum(axis=2).argmax(axis=0)]
@@ -595,11 +650,21 @@ def weights_left_out(grid: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray)
 @lesson.exercise(
     sample_each_row,
     call="""
-    rows = [np.tile(two_rows, (2000, 1)) for two_rows in (pis, mus, sigmas)]
-    draws = sample_each_row(*rows, np.random.default_rng(seed))
-    draws[0::2], draws[1::2]
+    def draw(repeats, seed):
+        rows = [np.tile(two_rows, (repeats, 1)) for two_rows in (pis, mus, sigmas)]
+        return sample_each_row(*rows, np.random.default_rng(seed))
+    draws, few = draw(2000, seed), draw(10, seed)
+    same = [np.array_equal(few, draw(10, other)) for other in (seed, seed + 1)]
+    None if draws is None else (draws[0::2], draws[1::2], *same)
     """,
-    same=Parts({"draws for the first row": Draws(), "draws for the second row": Draws()}),
+    same=Parts(
+        {
+            "draws for the first row": Draws(),
+            "draws for the second row": Draws(),
+            "same draws from the same seed": Labels(),
+            "same draws from another seed": Labels(),
+        }
+    ),
     hints=[
         "For one row, `rng.choice(K, p=...)` picks a component, and `rng.normal` draws from it.",
         "Every row has its own weights, and makes its own choice. A loop over the rows will do.",
@@ -658,3 +723,22 @@ def first_weights(pis: ndarray, mus: ndarray, sigmas: ndarray, rng: Generator) -
 )
 def variance_passed(pis: ndarray, mus: ndarray, sigmas: ndarray, rng: Generator) -> ndarray:
     return sample_each_row(pis, mus, sigmas**2, rng)
+
+
+@draws.mistake(
+    "Every seed gives the same draws. Use the `rng` that you are given, and do not make your own."
+)
+def own_generator(pis: ndarray, mus: ndarray, sigmas: ndarray, rng: Generator) -> ndarray:
+    return sample_each_row(pis, mus, sigmas, np.random.default_rng(0))
+
+
+# Stands in for numpy's global generator, whose state also carries over from call to call.
+UNRELATED_GENERATOR = np.random.default_rng(0)
+
+
+@draws.mistake(
+    "The distribution is right, but the same seed gives different draws. Take every random number "
+    "from `rng`, not from `np.random`. (scipy's `rvs` needs `random_state=rng`.)"
+)
+def rng_ignored(pis: ndarray, mus: ndarray, sigmas: ndarray, rng: Generator) -> ndarray:
+    return sample_each_row(pis, mus, sigmas, UNRELATED_GENERATOR)

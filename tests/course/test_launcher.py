@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.integrate import solve_ivp, trapezoid
 
-from course.plots import launcher
+from course.data import launcher
 
 
 @pytest.mark.parametrize("angle", [15, 41.5, 63.9, 85])

@@ -4,7 +4,7 @@ from hypothesis import given, strategies as st
 from scipy.optimize import approx_fprime, minimize
 from scipy.stats import kstest, norm
 
-from course.plots import launcher
+from course.data import launcher
 from solutions_pkg import (
     backpropagate,
     highest_mode,
