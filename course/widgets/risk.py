@@ -29,15 +29,15 @@ def threshold() -> None:
             ax.plot(x, joint, color=COLOURS[label])
             ax.fill_between(x, joint, where=wrong, color=COLOURS[label], alpha=0.5, label=text)
         ax.axvline(t, color=INK, linestyle="--", linewidth=1)
-        ax.set(xlabel="x", ylabel="prior × likelihood", xlim=(-5, 5), ylim=(0, 0.39))
-        ax.set_title(f"Threshold {t:.2f}: the risk is {sum(areas):.4f}")
-        ax.legend(loc="upper right")
+        ax.set(xlabel="x", ylabel="prior × likelihood", xlim=(-2.5, 2.5), ylim=(0, 0.17))
+        ax.set_title(f"The overlap, close up. Threshold {t:.2f}: the risk is {sum(areas):.4f}")
+        ax.legend(loc="upper center", frameon=True, framealpha=1, edgecolor="none")
         return figure
 
     explore(
         draw,
-        "The two classes' joint densities, cut by a threshold. The part of each that lies on the "
-        "wrong side is shaded, and the two shaded areas add up to the risk.",
+        "A close-up of where the two joint densities overlap, cut by a threshold. The part of each "
+        "that lies on the wrong side is shaded, and the two shaded areas add up to the risk.",
         t=slider("threshold t", -2.0, 2.0, 0.05, -0.75),
         prior0=slider("prior of class 0", 0.05, 0.95, 0.05, TRAINING_PRIOR),
     )

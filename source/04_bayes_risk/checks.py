@@ -25,6 +25,15 @@ from solutions_pkg import (
 lesson = Lesson()
 
 THRESHOLD_RULES = "rules = [lambda x, t=t: (x > t).astype(int) for t in thresholds]"
+# The lesson's own rules fail on a single value, so an answer that passes one must fail here first.
+WHOLE_ARRAY_RULES = """
+def above(t):
+    def rule(values):
+        if np.ndim(values) != 1:
+            raise TypeError("a rule takes the whole array x, not one value at a time")
+        return (np.asarray(values) > t).astype(int)
+    return rule
+rules = [above(t) for t in thresholds]"""
 
 
 def two_normals(rng: Generator) -> Cases:
@@ -148,6 +157,22 @@ def two_not_cancelled(mu0: float, mu1: float, sigma: float, prior0: float) -> fl
 
 
 @thresholds.mistake(
+    "The threshold moves half as far from the midpoint as it should. When you clear the fractions, "
+    "the logarithms are multiplied by 2 sigma^2, not by sigma^2."
+)
+def two_dropped(mu0: float, mu1: float, sigma: float, prior0: float) -> float:
+    return (mu0 + mu1) / 2 + sigma**2 / (2 * (mu1 - mu0)) * np.log(prior0 / (1 - prior0))
+
+
+@thresholds.mistake(
+    "The term with the priors is right, but the rest has the wrong sign. With equal priors your "
+    "formula must give the midpoint of the means: check the signs of mu0^2 and mu1^2."
+)
+def midpoint_negated(mu0: float, mu1: float, sigma: float, prior0: float) -> float:
+    return -(mu0 + mu1) / 2 + sigma**2 / (mu1 - mu0) * np.log(prior0 / (1 - prior0))
+
+
+@thresholds.mistake(
     "This is how far the threshold lies from the midpoint of the means. Add the midpoint: it is 0 "
     "in this lesson's world, but not in general."
 )
@@ -210,6 +235,19 @@ def bandwidth_squared(point: float, sample: ndarray, bandwidth: float) -> float:
 )
 def bumps_not_averaged(point: float, sample: ndarray, bandwidth: float) -> ndarray:
     return norm.pdf(point, sample, bandwidth)
+
+
+@densities.mistake("Each bump is missing its factor 1 / sqrt(2 pi), so its area is not 1.")
+def root_two_pi_missing(point: float, sample: ndarray, bandwidth: float) -> float:
+    return norm.pdf(point, sample, bandwidth).mean() * np.sqrt(2 * np.pi)
+
+
+@densities.mistake(
+    "The exponent was multiplied by `bandwidth**2`. Python reads `a / 2 * b` as `(a / 2) * b`, so "
+    "put brackets round the whole divisor."
+)
+def divisor_unbracketed(point: float, sample: ndarray, bandwidth: float) -> float:
+    return norm.pdf((point - sample) * bandwidth).mean() / bandwidth
 
 
 def class_densities(x_train: ndarray, y_train: ndarray, x_new: ndarray, h: float) -> ndarray:
@@ -311,6 +349,17 @@ def commonest(ballots: ndarray) -> ndarray:
     return np.array([labels[votes.argmax()] for labels, votes in tallies])
 
 
+def decisive(X_train: ndarray, y_train: ndarray, X_new: ndarray, k: int) -> ndarray:
+    """New rows where the usual wrong neighbours do not tie, so any way of counting is diagnosed."""
+    order = squared_distances(X_train, X_new).argsort(axis=1, kind="stable")
+    by_absolute = abs(X_new[:, None] - X_train).sum(axis=2).argsort(axis=1, kind="stable")
+    clear = np.ones(len(X_new), dtype=bool)
+    for voters in (order[:, 1 : k + 1], order[:, -k:], by_absolute[:, :k]):
+        votes = np.sort((y_train[voters, None] == np.unique(y_train)).sum(axis=1), axis=1)
+        clear &= votes[:, -1] > votes[:, -2]
+    return X_new[clear]
+
+
 def without_ties(label: str, X_train: ndarray, y_train: ndarray, X_new: ndarray, k: int) -> Case:
     """Only the new rows whose k nearest are clearly nearer than the rest, and elect one winner."""
     squares = squared_distances(X_train, X_new)
@@ -330,7 +379,7 @@ def without_ties(label: str, X_train: ndarray, y_train: ndarray, X_new: ndarray,
         "`np.argsort` gives the positions that would sort an array, smallest first. The first `k` "
         "of them pick the neighbours' labels out of `y_train`.",
         "`np.unique(..., return_counts=True)` gives the different labels and their votes, for "
-        "numbers and text alike.",
+        "numbers and text alike. (`np.bincount` cannot count text or negative numbers.)",
     ],
     explanation="A full answer loops over the rows of `X_new`, and for each one takes "
     "`nearest = ((X_train - row) ** 2).sum(axis=1).argsort()[:k]`, then "
@@ -353,8 +402,9 @@ def neighbours(rng: Generator) -> Cases:
         ("large numbers close together", 20, 2, 3, species[:2], 1.7e9),
         ("many features", 25, 12, 4, species, 0),
     ]:
-        X = offset + rng.uniform(-3, 3, (n + 24, d)).round(2)
-        yield without_ties(label, X[:n], rng.permutation(np.resize(labels, n)), X[n:], k)
+        X = offset + rng.uniform(-3, 3, (n + 100, d)).round(2)
+        y_train = rng.permutation(np.resize(labels, n))
+        yield without_ties(label, X[:n], y_train, decisive(X[:n], y_train, X[n:], k)[:24], k)
     X = rng.uniform(-3, 3, (310, 9)).round(1)
     y_train = rng.integers(0, 2, 300)
     yield without_ties("new rows far from a large training set", X[:300], y_train, 5 * X[300:], 3)
@@ -364,6 +414,10 @@ def neighbours(rng: Generator) -> Cases:
     # In a table of distances, these rows have zeros that a student may be tempted to skip.
     X = rng.uniform(-3, 3, (8, 10)).round(1)
     yield without_ties("the training rows themselves", X, np.resize(species, 8), X, 1)
+    # No one origin is near all three bursts, so centring the data does not replace subtracting.
+    X = (1.7e9 + 1e8 * (np.arange(60)[:, None] % 3) + rng.uniform(-3, 3, (60, 9))).round(2)
+    y_train = rng.permutation(np.resize(species, 24))
+    yield without_ties("clock times in three bursts, years apart", X[:24], y_train, X[24:], 1)
 
 
 neighbours.harmless(
@@ -384,16 +438,13 @@ neighbours.harmless(
     "a term that is the same along a row does not change its order",
     f"squares += {A_SQUARED} -> squares -= {A_SQUARED}",
     "(A ** 2).sum -> (A ** 2).mean",
-    *(f"A ** 2 -> {term}" for term in ("A * 2", "A", "A ** 3")),
+    *(f"A ** 2 -> {term}" for term in ("A * 2", "A")),
 )
 LEAST, LIMIT = "squares.min(axis=1)", "1e-08 * b_squared.max()"
 neighbours.harmless(
-    "it only picks the rows to redo, for clusters further apart than the exercise asks about",
-    "squares.min -> squares.max",
-    "b_squared.max -> b_squared.min",
-    *(f"{LEAST} < {LIMIT} -> {LEAST} {test} {LIMIT}" for test in ("<=", ">")),
-    *(f"{LIMIT} -> {factor}b_squared.max()" for factor in ("", "2e-08 * ", "1e-08 / ")),
-    f"{LIMIT} -> 1e-08",
+    "more rows are redone by subtracting, which is only slower",
+    f"{LEAST} < {LIMIT} -> {LEAST} <= {LIMIT}",
+    *(f"{LIMIT} -> {factor}b_squared.max()" for factor in ("", "2e-08 * ")),
 )
 
 
@@ -437,6 +488,15 @@ def summed_then_squared(X_train: ndarray, y_train: ndarray, X_new: ndarray, k: i
 
 
 @neighbours.mistake(
+    "The winner is the neighbours' label that sorts last, not the one with most votes. `max` of a "
+    "dictionary compares its keys: to compare the counts, use `max(votes, key=votes.get)`."
+)
+def largest_label(X_train: ndarray, y_train: ndarray, X_new: ndarray, k: int) -> ndarray:
+    ballots = y_train[squared_distances(X_train, X_new).argsort(axis=1)[:, :k]]
+    return np.sort(ballots, axis=1)[:, -1]
+
+
+@neighbours.mistake(
     "These are positions in the list of the neighbours' different labels. Look each one up in the "
     "labels that `np.unique` returns beside the counts."
 )
@@ -447,7 +507,7 @@ def position_of_winner(X_train: ndarray, y_train: ndarray, X_new: ndarray, k: in
 
 @lesson.exercise(
     rule_errors,
-    call=f"{THRESHOLD_RULES}\nrule_errors(rules, x, y)",
+    call=f"{WHOLE_ARRAY_RULES}\nrule_errors(rules, x, y)",
     hints=[
         "Loop over `rules`. Each item is a function, so `rule(x)` gives its labels for all of `x`.",
         "Comparing two arrays gives an array of True and False. Its mean is the share of True.",
@@ -590,6 +650,21 @@ def spread_of_everything(x: ndarray, y: ndarray) -> float:
     return bayes_threshold(x[y == 0].mean(), x[y == 1].mean(), x.std(), np.mean(y == 0))
 
 
+@fitted_thresholds.mistake(
+    "`sigma` is `x.std(ddof=1)`, which counts the gap between the classes as spread. Use the "
+    "square root of the pooled variance."
+)
+def spread_of_everything_ddof(x: ndarray, y: ndarray) -> float:
+    return bayes_threshold(x[y == 0].mean(), x[y == 1].mean(), x.std(ddof=1), np.mean(y == 0))
+
+
+@fitted_thresholds.mistake(
+    "`prior0` is 0.6, which belongs to this lesson's training set. Work it out from `y`."
+)
+def prior_typed_in(x: ndarray, y: ndarray) -> float:
+    return bayes_threshold(x[y == 0].mean(), x[y == 1].mean(), np.sqrt(pooled_variance(x, y)), 0.6)
+
+
 @lesson.exercise(
     simulate_errors,
     needs=["rule_errors"],
@@ -691,6 +766,11 @@ def deviation_over_m(a: ndarray, b: ndarray) -> tuple:
 @pairs.mistake("The standard deviation was divided by m. Divide it by the square root of m.")
 def root_missing(a: ndarray, b: ndarray) -> tuple:
     return (a - b).mean(), (a - b).std(ddof=1) / len(a)
+
+
+@pairs.mistake("The differences lost their signs. Keep them: the sign says which rule is better.")
+def signs_dropped(a: ndarray, b: ndarray) -> tuple:
+    return abs(a - b).mean(), abs(a - b).std(ddof=1) / np.sqrt(len(a))
 
 
 @pairs.mistake("The mean has the wrong sign. The differences are `a - b`, not `b - a`.")
