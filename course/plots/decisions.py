@@ -15,9 +15,19 @@ def risk_lines(loss: np.ndarray, actions: Sequence[str]) -> None:
     figure, ax = canvas(height=3)
     for action, ends, colour in zip(actions, loss.T, [COLOURS[0], COLOURS[2]]):
         ax.plot([0, 1], ends, color=colour, label=action)
+    grid = np.linspace(0, 1, 1001)
+    first, second = (np.interp(grid, [0, 1], ends) for ends in loss.T)
+    crossing = np.abs(first - second).argmin()
+    ax.annotate(
+        "the better action\nchanges here",
+        (grid[crossing], first[crossing]),
+        (grid[crossing], 2.6),
+        ha="center",
+        arrowprops={"arrowstyle": "->", "color": FAINT},
+    )
     ax.axvline(0.5, color=FAINT, linestyle="--", linewidth=1)
     ax.text(0.51, 2.6, "the most probable class\nchanges here")
-    ax.set(xlim=(0, 0.8), ylim=(0, 6.5), xlabel="p = P(malignant | x)", ylabel="risk")
+    ax.set(xlim=(0, 0.8), ylim=(0, 6.5), xlabel="q = P(malignant | x)", ylabel="risk")
     ax.set_title("The lower line is the better action")
     ax.legend(loc="upper left")
     show(

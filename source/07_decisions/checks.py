@@ -4,7 +4,7 @@ import numpy as np
 from numpy import ndarray
 from numpy.random import Generator
 from scipy.spatial.distance import cdist
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 
 from course import data
 from course.checking import Case, Cases, Close, Labels, Lesson
@@ -151,15 +151,15 @@ def risks_returned(posterior: ndarray, loss: ndarray) -> ndarray:
 @lesson.exercise(
     loss_threshold,
     hints=[
-        "Write both risks in terms of $p$. That of action 0 is $(1 - p) L_{00} + p L_{10}$.",
-        "Set the two risks equal. Gather the terms with $1 - p$ on one side and those with $p$ "
-        "on the other, then solve for $p$.",
+        "Write both risks in terms of $q$. That of action 0 is $(1 - q) L_{00} + q L_{10}$.",
+        "Set the two risks equal. Gather the terms with $1 - q$ on one side and those with $q$ "
+        "on the other, then solve for $q$.",
         "Only two differences matter: how much more the wrong action costs than the right one for "
         "class 0, and the same for class 1.",
     ],
     explanation="Let `false_alarm` and `miss` be what the wrong action costs beyond the right "
-    "one, for class 0 and for class 1. The risks are equal when `(1 - p) * false_alarm` equals "
-    "`p * miss`, and solving for `p` gives the last line.",
+    "one, for class 0 and for class 1. The risks are equal when `(1 - q) * false_alarm` equals "
+    "`q * miss`, and solving for `q` gives the last line.",
 )
 def thresholds(rng: Generator) -> Cases:
     yield Case("right actions are free", loss=costly_miss(rng))
@@ -177,8 +177,8 @@ def costs_swapped(loss: ndarray) -> float:
 
 
 @thresholds.mistake(
-    "This is the ratio of the two costs, which is the threshold for the odds p / (1 - p). Solve "
-    "for p itself."
+    "This is the ratio of the two costs, which is the threshold for the odds q / (1 - q). Solve "
+    "for q itself."
 )
 def threshold_on_odds(loss: ndarray) -> float:
     return (loss[0, 1] - loss[0, 0]) / (loss[1, 0] - loss[1, 1])
@@ -548,6 +548,11 @@ def table_normalised(scores: ndarray, temperature: float) -> ndarray:
     return softmax(scores / temperature)
 
 
+@temperatures.mistake("These are the logarithms of the posteriors. Finish with `np.exp`.")
+def logs_returned(scores: ndarray, temperature: float) -> ndarray:
+    return log_softmax(scores / temperature, axis=1)
+
+
 ACTIVITY = data.activity()
 FEATURES = ACTIVITY.iloc[:, :12].to_numpy()
 CLASSES = np.unique(ACTIVITY["class"], return_inverse=True)[1]
@@ -608,10 +613,12 @@ def is_fair(split: Case) -> bool:
         return costs[rows, least_risk_actions(posterior, DIARY_LOSS)].mean()
 
     qda, naive = qda_scores(X, y, X_new), naive_scores(X, y, X_new)
+    logs, new_logs = (np.hstack([A[:, :6], np.log(A[:, 6:])]) for A in (X, X_new))
     return bool(
         min(cost(temper(qda, 1)), cost(temper(naive, 1))) > BAR + 0.15
         and max(cost(temper(s, t)) for s in (qda, naive) for t in (4, 6)) < BAR - 0.04
         and cost(neighbour_votes(X, y, X_new)) < BAR - 0.04
+        and cost(neighbour_votes(logs, y, new_logs)) < BAR - 0.08
         and costs[rows, choose_actions(X, y, DIARY_LOSS, X_new)].mean() < BAR - 0.15
     )
 
@@ -626,8 +633,9 @@ def is_fair(split: Case) -> bool:
         "than they should be, and `least_risk_actions`.",
         "`multivariate_normal(mean, cov).logpdf(X_new)` gives one class's log-likelihoods. The "
         "last widget shows what temperatures suit such scores.",
-        "To go further: the six variances are skewed, and their logarithms are much nearer to "
-        "normal. A covariance shared by all classes also carries over better to new people.",
+        "For a safe margin: the six variances are skewed, and their logarithms are much nearer to "
+        "normal. A covariance shared by all classes also carries over better to new people. A new "
+        "model needs a new temperature: choose it in the rehearsal.",
     ],
     explanation="This is one answer among many. Logarithms make the variances look more normal, "
     "a pooled covariance has fewer numbers to tune to the training people, and a temperature of "
@@ -652,8 +660,8 @@ challenge.harmless(
 
 
 @challenge.mistake(
-    "This asks about all the windows, or nearly all, and so costs about 1. Log those that your "
-    "model is sure of. If it is never sure, is the temperature too high?"
+    "This asks about all the windows, or nearly all, and so costs about 1. Record those that "
+    "your model is sure of. If it is never sure, is the temperature too high?"
 )
 def always_asks(X: ndarray, y: ndarray, loss: ndarray, X_new: ndarray) -> ndarray:
     return np.full(len(X_new), len(loss))
