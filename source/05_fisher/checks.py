@@ -126,6 +126,17 @@ def over_the_total(X: ndarray, y: ndarray, w: ndarray) -> float:
     return between / (len(y) * (X @ w).var())
 
 
+@ratios.mistake(
+    "The gaps are measured from the average of the class means. Use the mean of z over all the "
+    "rows, which is another number when the classes differ in size."
+)
+def gaps_from_mean_of_means(X: ndarray, y: ndarray, w: ndarray) -> float:
+    groups = split_classes(X @ w, y)
+    middle = np.mean([z.mean() for z in groups])
+    between = sum(len(z) * (z.mean() - middle) ** 2 for z in groups)
+    return between / sum(len(z) * z.var() for z in groups)
+
+
 @lesson.exercise(
     scatter_matrices,
     same=Parts({"Sw": Close(atol=1e-8), "Sb": Close(atol=1e-8)}),
@@ -147,7 +158,9 @@ def scatters(rng: Generator) -> Cases:
     yield Case("numbers as labels, and useless features", X=with_useless_columns(X), y=y)
 
 
-scatters.harmless("any row will do as the origin", "rows[0] -> rows[1]")
+scatters.harmless(
+    "every class has two rows, and either will do as the origin", "rows[0] -> rows[1]"
+)
 scatters.harmless(
     "each gap is multiplied by itself",
     "means - counts @ means / len(X) -> counts @ means / len(X) - means",
@@ -171,6 +184,14 @@ def unweighted_sb(X: ndarray, y: ndarray) -> Pair:
 )
 def covariances_added(X: ndarray, y: ndarray) -> Pair:
     Sw = np.sum([np.cov(rows.T) for rows in split_classes(X, y)], axis=0)
+    return Sw, scatter_matrices(X, y)[1]
+
+
+@scatters.mistake(
+    "`Sw` is a little too large. `np.cov` divides by n - 1, so multiplying by n does not undo it."
+)
+def covariances_times_n(X: ndarray, y: ndarray) -> Pair:
+    Sw = np.sum([len(rows) * np.cov(rows.T) for rows in split_classes(X, y)], axis=0)
     return Sw, scatter_matrices(X, y)[1]
 
 
@@ -259,13 +280,21 @@ def entries_inverted(Sw: ndarray, mean0: ndarray, mean1: ndarray) -> ndarray:
     return Sw**-1 @ (mean1 - mean0)
 
 
+@two_classes.mistake(
+    "`*` multiplies entry by entry, and leaves a table. The matrix product is `@`."
+)
+def star_for_product(Sw: ndarray, mean0: ndarray, mean1: ndarray) -> ndarray:
+    return np.linalg.inv(Sw) * (mean1 - mean0)
+
+
 @lesson.exercise(
     whitening,
-    same=Close(atol=1e-6),
+    # One named part, so that a message says which matrix it is about.
+    same=Parts({"T.T @ Sw @ T": Close(atol=1e-6)}),
     # Without abs, what a wrong answer gives would depend on the signs of its eigenvectors.
     call="""
         T = whitening(Sw)
-        None if T is None else abs(np.transpose(T) @ Sw @ T)
+        None if T is None else [abs(np.transpose(T) @ Sw @ T)]
     """,
     hints=[
         "Make an array `scale` of zeros, and put `1 / np.sqrt(np.diag(Sw))` in it wherever the "
@@ -542,6 +571,28 @@ class NearestMean(LDAModel):
         return self.labels[np.argmin(distances, axis=0)]
 
 
+@models.mistake(
+    "The projection is right, but the classes share one covariance there. Give each its own."
+)
+class SharedCovariance(LDAModel):
+    def __init__(self, X: ndarray, y: ndarray, shrinkage: float = 0.0) -> None:
+        super().__init__(X, y, shrinkage)
+        pooled = scatter_matrices(self.project(X), y)[0] / (len(X) - len(self.labels))
+        means = [self.project(X[y == label]).mean(axis=0) for label in self.labels]
+        self.gaussians = [(mean, pooled) for mean in means]
+
+
+@models.mistake(
+    "The projection is right, but each class's covariance is divided by its number of rows. Divide "
+    "by one less, as `np.cov` does."
+)
+class DividedByN(LDAModel):
+    def __init__(self, X: ndarray, y: ndarray, shrinkage: float = 0.0) -> None:
+        super().__init__(X, y, shrinkage)
+        groups = [self.project(X[y == label]) for label in self.labels]
+        self.gaussians = [(Z.mean(axis=0), np.atleast_2d(np.cov(Z.T, ddof=0))) for Z in groups]
+
+
 @models.mistake("`classify` returns the positions of the classes. Look them up in the labels.")
 class Positions(LDAModel):
     def classify(self, X: ndarray) -> ndarray:
@@ -629,6 +680,15 @@ def moved_away(image: ndarray) -> ndarray:
 )
 def axes_swapped(image: ndarray) -> ndarray:
     return move_to_middle(image, centre_of_mass(image).round()[::-1])
+
+
+@centrings.mistake(
+    "`np.roll` was given no `axis`, so it rolled the pixels along as one long row. Say which axis "
+    "each shift belongs to."
+)
+def rolled_flat(image: ndarray) -> ndarray:
+    shift = np.array(image.shape) // 2 - centre_of_mass(image).round().astype(int)
+    return np.roll(image, shift.sum())
 
 
 @centrings.mistake("The centre was rounded down. `int` cuts off the fraction: use `round`.")
@@ -763,8 +823,8 @@ def transposed(confusion: ndarray) -> Triple:
 
 
 @scores.mistake(
-    "F1 here is the ordinary average of precision and recall. It should be 2PR / (P + R), which "
-    "stays low unless both are high."
+    "F1 here is the ordinary average of precision and recall. It should be twice their product "
+    "over their sum, which stays low unless both are high."
 )
 def arithmetic_mean(confusion: ndarray) -> Triple:
     precision, recall, _ = precision_recall_f1(confusion)
