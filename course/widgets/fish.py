@@ -10,7 +10,7 @@ from course.plots.fish import DENSITY, LENGTH, Posterior, mark_newcomer, regions
 from course.plots.style import COLOURS, INK, canvas
 from course.widgets.explore import explore, slider
 
-GRID = np.linspace(0, 1.6, 801)
+GRID = np.linspace(0, 1.6, 1601)
 NEWCOMER = 0.82
 
 
@@ -48,18 +48,21 @@ def prior_shift(
 
     def draw(percent: int) -> Figure:
         share = percent / 100
-        prior = np.array([share, 0.6 * (1 - share), 0.4 * (1 - share)])
+        prior = np.array([(1 - share) / 2, share, (1 - share) / 2])
         figure = regions_figure(GRID, prior, on_grid, bayes_posterior, species)
-        above = figure.axes[0]
+        above, below = figure.axes
         mark_newcomer(above, NEWCOMER)
-        sea_bass = np.asarray(bayes_posterior(prior, of_newcomer))[0, 0]
-        above.set_title(f"With {percent}% sea bass, P(sea bass | {NEWCOMER} m) = {sea_bass:.2f}")
-        above.set_ylim(0, 4.6)
+        salmon = np.asarray(bayes_posterior(prior, of_newcomer))[0, 1]
+        above.set_title(f"With {percent}% salmon, P(salmon | {NEWCOMER} m) = {salmon:.2f}")
+        above.set_ylim(0, 5.6)
+        region = GRID[np.argmax(bayes_posterior(prior, on_grid), axis=1) == 1]
+        extent = f"from {region[0]:.3f} to {region[-1]:.3f} m" if len(region) else "nowhere"
+        below.set_title(f"Shaded by the class that is chosen: salmon {extent}")
         return figure
 
     explore(
         draw,
-        "The decision regions when half of the catch is sea bass. The salmon region has shrunk, "
-        "and the herring region has hardly changed.",
-        percent=slider("sea bass in the catch, %", 5, 95, 1, 50),
+        "The decision regions when a quarter of the catch is salmon. The salmon region has lost "
+        "ground to the sea bass, and hardly any to the herring.",
+        percent=slider("salmon in the catch, %", 5, 70, 1, 25),
     )

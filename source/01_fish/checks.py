@@ -74,7 +74,7 @@ means = lesson.value(
     MEANS,
     same=BY_HAND,
     hints=[
-        "Work through the table one row at a time.",
+        "Each species has a mean of its own, from the lengths in its row of the table.",
         "Add a row's lengths, and divide by the number of fish in that row. Mind the brackets.",
     ],
     explanation="Each species is averaged on its own: its total length over its number of fish.",
@@ -88,6 +88,11 @@ means.wrong_value(
     "medians",
     "These are the medians, the middle values. The mean is the total over the count.",
     [np.median(lengths) for lengths in CATCH],
+)
+means.wrong_value(
+    "shortest_first",
+    "The means are right, but back to front. Keep the order sea bass, salmon, herring.",
+    MEANS[::-1],
 )
 
 variances = lesson.value(
@@ -147,6 +152,18 @@ densities.wrong_value(
     "divided_by_n",
     "These densities come from variances divided by n. Use those of exercise 3, with n - 1.",
     normal_pdf(NEWCOMER, MEANS, SIGMAS_OVER_N),
+)
+densities.wrong_value(
+    "brackets_missing_in_front",
+    "These were multiplied by sqrt(2 pi) where they should be divided. Python reads "
+    "`1 / sigma * root` as `(1 / sigma) * root`, so put the denominator in brackets.",
+    DENSITIES * 2 * np.pi,
+)
+densities.wrong_value(
+    "brackets_missing_in_exponent",
+    "The exponent was multiplied by the variance where it should be divided. Python reads "
+    "`a / 2 * variance` as `(a / 2) * variance`, so put the denominator in brackets.",
+    np.exp(-((NEWCOMER - MEANS) ** 2) / 2 * VARIANCES) / np.sqrt(2 * np.pi * VARIANCES),
 )
 
 posterior = lesson.value(
@@ -380,7 +397,7 @@ def evidence_without_prior(prior: ndarray, likelihood: ndarray) -> ndarray:
     most_probable,
     same=Labels(),
     hints=[
-        "`argmax` gives the position of the largest entry. Along which axis do the classes lie?",
+        "First find the position of the best score in each row. Which `axis` gives one per row?",
         "An array can be indexed by an array of positions: `labels[np.array([2, 0, 2])]`.",
     ],
     explanation="`argmax(axis=1)` finds the best column of each row, and indexing `labels` with "
@@ -408,6 +425,14 @@ def largest_scores(scores: ndarray, labels: ndarray) -> ndarray:
 @decisions.mistake("These are the least probable classes. The decision is the largest score.")
 def smallest(scores: ndarray, labels: ndarray) -> ndarray:
     return labels[scores.argmin(axis=1)]
+
+
+@decisions.mistake(
+    "`argmax` ran down the columns, and found the best fish for each class. You need the best "
+    "class for each fish: `axis=1`."
+)
+def best_of_each_column(scores: ndarray, labels: ndarray) -> ndarray:
+    return labels[scores.argmax(axis=0)]
 
 
 @lesson.exercise(
@@ -449,6 +474,14 @@ def first_only(x: ndarray, predicted: ndarray) -> ndarray:
     return decision_boundaries(x, predicted)[:1]
 
 
+@boundaries.mistake(
+    "The first label was compared with the last, which makes a boundary too many. When `i` is 0, "
+    "`predicted[i - 1]` is the last entry, so start from 1."
+)
+def wrapped_round(x: ndarray, predicted: ndarray) -> list[float]:
+    return [(x[i - 1] + x[i]) / 2 for i in range(len(x)) if predicted[i - 1] != predicted[i]]
+
+
 @lesson.exercise(
     log_joint,
     hints=[
@@ -485,6 +518,24 @@ def log_of_density(x: ndarray, mus: ndarray, sigmas: ndarray, prior: ndarray) ->
 def raw_prior(x: ndarray, mus: ndarray, sigmas: ndarray, prior: ndarray) -> ndarray:
     z = (x[:, None] - mus) / sigmas
     return prior - np.log(sigmas * np.sqrt(2 * np.pi)) - z**2 / 2
+
+
+@log_joints.mistake(
+    "The last term was multiplied by the variance where it should be divided. Python reads "
+    "`a / 2 * sigmas**2` as `(a / 2) * sigmas**2`, so put the denominator in brackets."
+)
+def brackets_missing_in_last_term(
+    x: ndarray, mus: ndarray, sigmas: ndarray, prior: ndarray
+) -> ndarray:
+    return np.log(prior / sigmas) - np.log(2 * np.pi) / 2 - (x[:, None] - mus) ** 2 / 2 * sigmas**2
+
+
+@log_joints.mistake(
+    "The prior was used in log(2 pi). That pi has no subscript: it is 3.14159..., `np.pi`."
+)
+def prior_for_pi(x: ndarray, mus: ndarray, sigmas: ndarray, prior: ndarray) -> ndarray:
+    z = (x[:, None] - mus) / sigmas
+    return np.log(prior / sigmas) - np.log(2 * prior) / 2 - z**2 / 2
 
 
 @log_joints.mistake(
