@@ -61,7 +61,7 @@ def clear_cut(scores: ndarray) -> ndarray:
     priors,
     same=Table("class"),
     hints=[
-        "`pd.Series(classes).value_counts()` counts each label. Look at what it returns: the "
+        "Try `value_counts` on a short list in a new cell, and look at what it returns: the "
         "labels are its `.index`, and the counts are its `.values`.",
         "Divide the counts by the number of labels. Build the table with `pd.DataFrame({...})`, "
         "taking both of its columns from the same Series so that they stay in step.",
@@ -124,8 +124,8 @@ def seen_names_beside_ranked_shares(classes: ndarray) -> pd.DataFrame:
     hints=[
         '`data.groupby("class")["x"]` splits the values by class. Like the `.max()` above, its '
         "`.mean()` and `.var()` each give a Series with the classes as its index.",
-        "Put those two Series and their index into one data frame. pandas divides by $n - 1$ "
-        "unless told otherwise, but numpy needs `ddof=1`.",
+        "Build the data frame from the `.index` of one and the `.to_numpy()` of each. pandas "
+        "divides by $n - 1$ unless told otherwise, but numpy needs `ddof=1`.",
     ],
     explanation="`groupby` splits `x` by class, and `mean` and `var` summarise each group. The "
     "`var` of pandas divides by n - 1. The `if`s refuse data that would give NaN.",
@@ -280,7 +280,7 @@ def two_tables(
         'First bring the two tables together: `lik.merge(prior, on="class")` pairs the rows by '
         "name, in whatever order they came.",
         "Make a table of scores with a row for each value and a column for each class, by a loop "
-        "or by broadcasting as in lesson 1. `.to_numpy()` turns a column into an array.",
+        "or by broadcasting as in lesson 1.",
         "Use the formula for the score as it stands, with no `np.exp` and no `norm.pdf`. Then "
         "`argmax` finds each value's best column, which you look up among the class names.",
     ],
@@ -599,6 +599,32 @@ def constant_counted_once(X: ndarray, mean: ndarray, cov: ndarray) -> ndarray:
 
 
 @log_densities.mistake(
+    "log(2 pi) was counted once for each window. The d of the formula is the number of features, "
+    "`len(mean)`."
+)
+def rows_for_features(X: ndarray, mean: ndarray, cov: ndarray) -> ndarray:
+    return multivariate_normal(mean, cov).logpdf(X) + 0.5 * (len(mean) - len(X)) * np.log(2 * np.pi)
+
+
+@log_densities.mistake(
+    "The squares of all the windows were added into one number. Each window needs its own squared "
+    "distance: give `sum` the axis along which the features lie."
+)
+def one_distance_for_all(X: ndarray, mean: ndarray, cov: ndarray) -> float:
+    constant = len(mean) * np.log(2 * np.pi) + np.linalg.slogdet(cov)[1]
+    return -0.5 * (constant + squared_distances(X, mean, np.linalg.inv(cov)).sum())
+
+
+@log_densities.mistake(
+    "`np.linalg.solve` solves for each column, but the windows are the rows of `X - mean`. "
+    "Transpose it first, and then add up the squares in each column."
+)
+def solved_without_transposing(X: ndarray, mean: ndarray, cov: ndarray) -> ndarray:
+    constant = len(mean) * np.log(2 * np.pi) + np.linalg.slogdet(cov)[1]
+    return -0.5 * (constant + (np.linalg.solve(np.linalg.cholesky(cov), X - mean) ** 2).sum(axis=0))
+
+
+@log_densities.mistake(
     "This is right near the mean, but far away it gives -inf: the density underflows to 0 before "
     "the logarithm is taken. Add up the three terms of the formula instead."
 )
@@ -759,8 +785,8 @@ Classifier = Callable[[ndarray, ndarray, ndarray], ndarray]
     hints=[
         "Loop over `np.unique(folds)`. The mask `folds == fold` marks the rows to predict, and "
         "`~` turns it into the mask of the rows to train on.",
-        "Make the result before the loop, with `np.empty_like(y)`. Assigning through the mask "
-        "puts each fold's predictions back in their own rows.",
+        "Make the array for the result before the loop. Assigning through the mask puts each "
+        "fold's predictions back in their own rows.",
     ],
     explanation="One mask does three jobs: its opposite picks the training rows, it picks the rows "
     "to predict, and it puts their labels back in the right places.",
@@ -823,6 +849,19 @@ def folds_counted_from_zero(
 ) -> ndarray:
     counted = folds < len(np.unique(folds))
     return np.where(counted, held_out_predictions(classify, X, y, folds), y)
+
+
+@cross_validations.mistake(
+    "The predictions were written into `y` itself, so the later folds were trained on them. "
+    "`predicted = y` makes no copy: start from `np.empty_like(y)`."
+)
+def true_labels_overwritten(
+    classify: Classifier, X: ndarray, y: ndarray, folds: ndarray
+) -> ndarray:
+    for fold in np.unique(folds):
+        mask = folds == fold
+        y[mask] = classify(X[~mask], y[~mask], X[mask])
+    return y
 
 
 @cross_validations.mistake(
