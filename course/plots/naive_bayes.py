@@ -38,25 +38,6 @@ def fitted_curves(tumours: pd.DataFrame, means: ArrayLike, sigmas: ArrayLike) ->
     )
 
 
-def confusions(matrices: dict[str, ArrayLike]) -> None:
-    figure, axes = canvas(1, len(matrices), height=2.9, sharey=True)
-    for (title, matrix), ax in zip(matrices.items(), axes):
-        counts = np.asarray(matrix)
-        ax.imshow(counts, vmin=0, vmax=0.65 * counts.sum())
-        for (row, column), count in np.ndenumerate(counts):
-            colour = "white" if count > 0.4 * counts.sum() else INK
-            ax.text(column, row, f"{count:.0f}", ha="center", va="center", color=colour, size=12)
-        ax.set(title=title, xlabel="predicted class")
-        ax.set_xticks([0, 1], list(CLASS_COLOURS))
-        ax.set_yticks([0, 1], list(CLASS_COLOURS))
-    axes[0].set_ylabel("true class")
-    show(
-        figure,
-        "Three confusion matrices. Of 212 malignant tumours, twelve features find 180, two weak "
-        "features find 5, and always guessing benign finds none.",
-    )
-
-
 def with_baseline(plot: Callable[[Axes, str], None], path: str, baseline: ArrayLike) -> None:
     """The student's plot of the file at `path`, and the test errors of a table to compare with."""
     figure, ax = canvas()
@@ -86,7 +67,7 @@ def against_qda(
         ax.plot(percents, errors[:, 1], "o-", color=COLOURS[colour], label=f"{name}, test")
         ax.plot(percents, errors[:, 0], "--", color=COLOURS[colour], label=f"{name}, training")
     ax.set(xlabel=PERCENT, ylabel="error rate", ylim=(0, 0.13), xticks=percents)
-    ax.set_title(f"The mean of {len(orders)} shuffles")
+    ax.set_title(f"The mean of {len(orders)} learning curves")
     ax.legend(loc="lower right", ncols=2)
     show(
         figure,

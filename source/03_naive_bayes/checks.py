@@ -277,7 +277,7 @@ def row_for_each_class(X: ndarray, means: ndarray, variances: ndarray) -> ndarra
     hints=[
         "Start with the `(n, K)` table of scores $s_k$: the log priors plus the log-likelihoods.",
         "Each row has its own $m$, the `max` along `axis=1`. To subtract it from the table, make "
-        "it a column first.",
+        "it a column first, with `[:, np.newaxis]`.",
         "Exponentiate what is left, add along each row, take the logarithm, and put $m$ back.",
     ],
     explanation="After the subtraction each row's best score is 0, so its sum of exponentials is "
@@ -346,6 +346,16 @@ def evidence_as_column(priors: ndarray, log_likelihood: ndarray) -> ndarray:
     return log_evidence(priors, log_likelihood)[:, None]
 
 
+@evidences.mistake(
+    "The result is an (n, n) table: a column of maxima, (n, 1), was added to a flat array, (n,), "
+    "and the two were broadcast. Make the maxima flat before you add them back."
+)
+def column_added_back(priors: ndarray, log_likelihood: ndarray) -> ndarray:
+    scores = np.log(priors) + log_likelihood
+    largest = scores.max(axis=1, keepdims=True)
+    return largest + np.log(np.exp(scores - largest).sum(axis=1))
+
+
 @lesson.exercise(
     naive_bayes_posterior,
     needs=["naive_log_likelihood", "log_evidence"],
@@ -404,6 +414,15 @@ def equal_priors(X: ndarray, priors: ndarray, means: ndarray, variances: ndarray
 )
 def joint_returned(X: ndarray, priors: ndarray, means: ndarray, variances: ndarray) -> ndarray:
     return priors * np.exp(naive_log_likelihood(X, means, variances))
+
+
+@posteriors.mistake(
+    "The log evidence was subtracted as a flat array, which numpy lines up with the classes, not "
+    "with the rows. Make it a column first: `[:, np.newaxis]`."
+)
+def evidence_left_flat(X: ndarray, priors: ndarray, means: ndarray, variances: ndarray) -> ndarray:
+    table = naive_log_likelihood(X, means, variances)
+    return np.exp(np.log(priors) + table - log_evidence(priors, table))
 
 
 @lesson.exercise(
@@ -570,6 +589,14 @@ def counted_once(y_true: ndarray, y_pred: ndarray, labels: ndarray) -> ndarray:
     return np.minimum(confusion_matrix(y_true, y_pred, labels), 1)
 
 
+@confusions.mistake(
+    "Every row holds the totals of all the rows. `[[0] * K] * K` is one list K times over, so "
+    "adding to one row adds to them all. Start from `np.zeros((K, K))`."
+)
+def rows_shared(y_true: ndarray, y_pred: ndarray, labels: ndarray) -> ndarray:
+    return np.tile(confusion_matrix(y_true, y_pred, labels).sum(axis=0), (len(labels), 1))
+
+
 @lesson.exercise(
     learning_curve,
     needs=["error_rate"],
@@ -656,6 +683,14 @@ def errors_swapped(X: ndarray, y: ndarray, percents: list[int], classify: Callab
     return learning_curve(X, y, np.array(percents), classify)[:, [0, 2, 1]]
 
 
+@curves.mistake(
+    "These are the errors of naive Bayes, whatever classifier is passed in. Call `classify`, not "
+    "`naive_bayes_predict`."
+)
+def classify_ignored(X: ndarray, y: ndarray, percents: list[int], classify: Callable) -> ndarray:
+    return learning_curve(X, y, np.array(percents), naive_bayes_predict)
+
+
 def write_error_table(path: str, table: ndarray) -> None:
     """Write an (m, 3) table as text, one line for each row, in place of what the file held."""
     np.savetxt(path, table, fmt="%g", header="percent training_error test_error")
@@ -671,7 +706,8 @@ def write_error_table(path: str, table: ndarray) -> None:
         path.read_text()
     """,
     hints=[
-        "`np.loadtxt` has a partner that writes. Try `np.savetxt?` in a cell.",
+        "`np.loadtxt` has a partner that writes. Try `np.savetxt?` in a cell, and look at `fmt`, "
+        "which can make the file easier to read.",
         'By hand: open the file in a `with` block with mode `"w"`, and for each row write its '
         'three numbers with spaces between them and `"\\n"` after them.',
     ],
@@ -735,7 +771,8 @@ def plot_error_table(ax: Axes, path: str) -> None:
         drawing(ax)
     """,
     hints=[
-        "Read the file as in exercise 1. Column 0 goes along the x axis, for both curves.",
+        "`np.loadtxt` skips a `#` heading by itself. Column 0 goes along the x axis, for both "
+        "curves.",
         "Call `ax.plot` twice, each time with a `label=`. Labels only appear once you call "
         "`ax.legend()`.",
     ],
@@ -766,6 +803,18 @@ def names_swapped(ax: Axes, path: str) -> None:
 )
 def against_row_numbers(ax: Axes, path: str) -> None:
     ax.plot(np.loadtxt(path)[:, 1:], label=["training", "test"])
+    ax.set(xlabel="percent", ylabel="error rate")
+    ax.legend()
+
+
+@plotting.mistake(
+    "The numbers were plotted as text, so matplotlib spaced them evenly, like names. Turn each "
+    "into a `float`, or read the file with `np.loadtxt`."
+)
+def plotted_as_text(ax: Axes, path: str) -> None:
+    percents, training_errors, test_errors = np.loadtxt(path, dtype=str).T
+    ax.plot(percents, training_errors, label="training")
+    ax.plot(percents, test_errors, label="test")
     ax.set(xlabel="percent", ylabel="error rate")
     ax.legend()
 
