@@ -2,11 +2,11 @@
 
 import difflib
 import inspect
-import os
 import textwrap
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from course import record
@@ -21,6 +21,7 @@ from course.messages import CheckFailed, UsageError, say, shorten_stub_errors
 class _Session:
     lesson: FrozenLesson
     record: record.Record
+    folder: Path = field(default_factory=Path.cwd)
     hints_taken: Counter[str] = field(default_factory=Counter)
 
 
@@ -49,7 +50,8 @@ def check(exercise: Any) -> None:
     session.record.note_check(name, verdict.status)
     _raise_unless_passed(name, verdict)
     count = len(checks[name].examples)
-    print(f"✓ {name} is right" + ("." if checks[name].is_fixed else f" on all {count} examples."))
+    where = "on the example" if count == 1 else f"on all {count} examples"
+    print(f"✓ {name} is right." if checks[name].is_fixed else f"✓ {name} is right {where}.")
 
 
 def check_hidden(name: str) -> None:
@@ -102,6 +104,25 @@ def progress() -> None:
     print(session.record.summary(session.lesson))
 
 
+def final_check(notebook: str | Path | None = None, *, seconds_per_cell: float = 60) -> None:
+    """Rerun the saved notebook from the top in a fresh kernel, and say how it stands.
+
+    Save first. Give the notebook's file name if the report is about the wrong one.
+    """
+    folder = _session.folder if _session else Path.cwd()
+    if record.is_unattended(folder):
+        return
+    from course.rerun.report import print_report
+    from course.rerun.saved import NoNotebook, choose
+
+    try:
+        saved, others = choose(folder, _session.lesson.name if _session else None, notebook)
+    except NoNotebook as problem:
+        print(problem)
+        return
+    print_report(saved, others, seconds_per_cell)
+
+
 def _current() -> _Session:
     if _session is None:
         raise UsageError("Run the first code cell of the notebook, the one with `start(...)`.")
@@ -128,7 +149,8 @@ def _notebook_names() -> dict[str, Any]:
 
 
 def _worked_answers(lesson: str) -> dict[str, dict[str, str]]:
-    if "NBGRADER_EXECUTION" in os.environ:
+    # Only the student's own answers count in a grader's run, and so in its rehearsal.
+    if record.is_rerun():
         return {}
     try:
         from course.answers import worked_answers

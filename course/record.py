@@ -9,8 +9,20 @@ from pathlib import Path
 from course.checking.frozen import FrozenLesson
 
 FOLDER = ".progress"
+# Set in the kernel in which `final_check` reruns a notebook.
+RERUN = "BAYESLAB_RERUN"
 MARKS = {"solved": "✓", "revealed": "◐", "not right yet": "✗", "not attempted": "○"}
 STATES = {"passed": "solved", "failed": "not right yet", "unattempted": "not attempted"}
+
+
+def is_rerun() -> bool:
+    """Whether a grader or `final_check` is running the notebook."""
+    return "NBGRADER_EXECUTION" in os.environ or RERUN in os.environ
+
+
+def is_unattended(folder: Path) -> bool:
+    """Whether this run is no learner's: it is a rerun, or the notebook is a lesson's master."""
+    return is_rerun() or (folder / "checks.py").exists()
 
 
 @dataclass
@@ -22,12 +34,15 @@ class Record:
     @classmethod
     def open(cls, lesson: str, folder: Path | None = None) -> "Record":
         folder = folder or Path.cwd()
-        # Neither a grader's run nor a master's is anybody's progress.
-        if "NBGRADER_EXECUTION" in os.environ or (folder / "checks.py").exists():
+        if is_unattended(folder):
             return cls(None, {}, [])
         path = folder / FOLDER / f"{lesson}.json"
-        stored = json.loads(path.read_bytes()) if path.is_file() else {}
-        return cls(path, stored.get("checked", {}), stored.get("revealed", []))
+        try:
+            stored = json.loads(path.read_bytes())
+            return cls(path, dict(stored["checked"]), list(stored["revealed"]))
+        except (OSError, ValueError, LookupError, TypeError):
+            # A damaged record must not lock anyone out. Running the checks again rebuilds it.
+            return cls(path, {}, [])
 
     def state(self, name: str) -> str:
         """One of MARKS."""
@@ -45,13 +60,16 @@ class Record:
             self.revealed.append(name)
             self._save()
 
+    def tally(self, lesson: FrozenLesson) -> str:
+        states = [self.state(name) for name in lesson.checks]
+        solved, revealed = states.count("solved"), states.count("revealed")
+        return f"{solved} of {len(states)} solved" + (f", {revealed} revealed" if revealed else "")
+
     def summary(self, lesson: FrozenLesson) -> str:
         states = {name: self.state(name) for name in lesson.checks}
-        solved, revealed = (list(states.values()).count(s) for s in ("solved", "revealed"))
-        tally = f"{solved} of {len(states)} solved" + (f", {revealed} revealed" if revealed else "")
         width = max(map(len, states), default=0)
         rows = [f"  {MARKS[state]} {name:{width}}  {state}" for name, state in states.items()]
-        return "\n".join([f"{lesson.title}: {tally}", *rows])
+        return "\n".join([f"{lesson.title}: {self.tally(lesson)}", *rows])
 
     def _save(self) -> None:
         if self.path is None:

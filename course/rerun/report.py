@@ -1,0 +1,142 @@
+"""What `final_check` prints."""
+
+import textwrap
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbformat import NotebookNode, v4
+
+from course.record import Record
+from course.rerun.run import CannotRerun, Outcome, rerun
+from course.rerun.saved import Saved
+
+PLACEHOLDER = "YOUR ANSWER HERE"
+MOST_LISTED = 5
+
+
+def print_report(saved: Saved, others: list[Path], seconds_per_cell: float) -> None:
+    when = time.strftime("%H:%M:%S on %d %b", time.localtime(saved.path.stat().st_mtime))
+    print(f"Rerunning {saved.path.name} as it was saved at {when} ...", flush=True)
+    if others:
+        print(f'If you meant another copy, name it, as in final_check("{others[0].name}").')
+    cells, checks = _with_every_check(saved)
+    try:
+        outcomes = rerun(cells, saved.path.parent, seconds_per_cell)
+    except CannotRerun as error:
+        print(f"\nThe rerun could not start. {error}")
+        print("It needs nbval: `pip install -r requirements.txt` installs that.")
+        return
+    results = {name: outcomes.get(index) for name, index in checks.items()}
+    passed = sum(map(_passed, results.values()))
+    rest = {index: outcome for index, outcome in outcomes.items() if index not in checks.values()}
+    stale = [saved.describe(index) for index, outcome in outcomes.items() if outcome.stale]
+    problems = [
+        *_stop(saved, outcomes),
+        *_section("Written questions still blank", list(_blank_questions(saved))),
+        *_section("Cells that raise an error", list(_errors(saved, rest))),
+        *_section("Saved outputs that are out of date (run them again, then save)", stale),
+    ]
+    print(f"\nPublic checks: {passed} of {len(results)} pass.")
+    print(*_exercises(saved, results), *problems, sep="\n")
+    if not problems:
+        print("\nEvery written question has an answer, and the saved outputs are up to date.")
+    if passed == len(results) and not problems:
+        print("✓ Ready to hand in.")
+    else:
+        print("\nYou can hand it in as it is, or mend it, save, and run this cell again.")
+
+
+def _with_every_check(saved: Saved) -> tuple[list[NotebookNode], dict[str, int]]:
+    """The cells, and where each check is. As in grading, losing a check's cell loses no points."""
+    cells, checks = list(saved.cells), {}
+    for name in saved.lesson.checks:
+        index = saved.find(name)
+        is_code = index is not None and cells[index].cell_type == "code"
+        if index is None or not is_code or cells[index].source.strip() != f'check("{name}")':
+            index = len(cells)
+            cells.append(v4.new_code_cell(f'__import__("course").check("{name}")'))
+        checks[name] = index
+    return cells, checks
+
+
+def _passed(outcome: Outcome | None) -> bool:
+    return outcome is not None and not (outcome.error or outcome.stopped)
+
+
+def _exercises(saved: Saved, results: dict[str, Outcome | None]) -> Iterator[str]:
+    record = Record.open(saved.lesson.name, saved.path.parent)
+    groups: dict[str, list[str]] = {"✓": [], "○ not attempted:": [], "? not reached:": []}
+    right, unattempted, unreached = groups.values()
+    wrong, surprises = [], []
+    for name, outcome in results.items():
+        if outcome is None or outcome.stopped:
+            unreached.append(name)
+            continue
+        if _passed(outcome):
+            right.append(name)
+            continue
+        if outcome.message.startswith("○"):
+            unattempted.append(name)
+        else:
+            wrong.append(_item(f"✗ {name}: {_diagnosis(outcome)}"))
+        if record.checked.get(name) == "passed":
+            surprises.append(name)
+    yield from (_item(f"{mark} {', '.join(names)}") for mark, names in groups.items() if names)
+    yield from wrong
+    if surprises:
+        yield _item(
+            f"! {', '.join(surprises)} passed when you last checked. Either you have not saved "
+            "since, or that relied on `reveal`, or on a cell that has changed, moved or gone."
+        )
+
+
+def _diagnosis(outcome: Outcome) -> str:
+    """A failed check's own words, without its heading, its example and its closing advice."""
+    if outcome.error != "CheckFailed":
+        return _cause(outcome)
+    words = "\n".join(outcome.message.splitlines()[1:-1]).partition("\nExample (")[0]
+    return textwrap.shorten(words, 240, placeholder=" …")
+
+
+def _cause(outcome: Outcome) -> str:
+    cause = f"{outcome.error}: {outcome.message}".removesuffix(": ")
+    return textwrap.shorten(cause, 160, placeholder=" …")
+
+
+def _stop(saved: Saved, outcomes: dict[int, Outcome]) -> Iterator[str]:
+    for index, outcome in outcomes.items():
+        if outcome.stopped:
+            yield from _section(
+                "The rerun stopped", [f"{saved.describe(index)}\n{outcome.stopped}"]
+            )
+
+
+def _blank_questions(saved: Saved) -> Iterator[str]:
+    for name in saved.lesson.questions:
+        index = saved.find(name)
+        if index is None:
+            yield f"{name}, whose cell is missing"
+        elif not saved.cells[index].source.replace(PLACEHOLDER, "").strip():
+            yield saved.heading(index)
+
+
+def _errors(saved: Saved, outcomes: dict[int, Outcome]) -> Iterator[str]:
+    for index, outcome in outcomes.items():
+        # An exercise that is unwritten or wrong has been reported once already.
+        is_stub = outcome.error == "NotImplementedError" and not outcome.message
+        if outcome.error and outcome.error != "CheckFailed" and not is_stub:
+            yield f"{saved.describe(index)}\n{_cause(outcome)}"
+
+
+def _section(title: str, entries: list[str]) -> Iterator[str]:
+    if entries:
+        yield f"\n{title}:"
+    for entry in entries[:MOST_LISTED]:
+        yield "  - " + entry.replace("\n", "\n    ")
+    if len(entries) > MOST_LISTED:
+        yield f"  ... and {len(entries) - MOST_LISTED} more."
+
+
+def _item(text: str) -> str:
+    return textwrap.fill(text, 88, initial_indent="  ", subsequent_indent="    ")
