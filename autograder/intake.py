@@ -146,3 +146,4 @@ def _carry_over(before: Record, record: Record) -> None:
     # A file that the instructor mended by hand was still handed in when the damaged one was.
     if new.kind == "plain" and not new.time and (old.held or record.upload == before.upload):
         new.time, new.late, new.name, new.kind = old.time, old.late, old.name, old.kind
+        record.order = before.order

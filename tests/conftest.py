@@ -15,7 +15,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", params=Course(BUNDLED).lessons())
+# A lesson's tests share costly fixtures, so they stay on one worker.
+LESSONS = [pytest.param(n, marks=pytest.mark.xdist_group(n)) for n in Course(BUNDLED).lessons()]
+
+
+@pytest.fixture(scope="session", params=LESSONS)
 def lesson(request):
     """Each bundled lesson in turn."""
     return LessonSource(Course(BUNDLED), request.param)

@@ -19,7 +19,9 @@ BAYESLAB = [sys.executable, "-m", "autograder"]
 
 
 def run(*command, cwd=None, ok=True, **options):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, **options)
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, capture_output=True, text=True, **options
+    )
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     return done.stdout + done.stderr
 
@@ -125,7 +127,9 @@ def plain_master():
         solution("def credit():\n" + region("return 2"), "credit_answer"),
         graded("credit()", "credit", 2),
         cell("## Why?\n\nExplain why $x^2 \\ge 0$.", kind="markdown"),
-        solution("Because like signs multiply to plus.", "why", kind="markdown", grade=True, points=3),
+        solution(
+            "Because like signs multiply to plus.", "why", kind="markdown", grade=True, points=3
+        ),
         cell("That is all for this week.", kind="markdown"),
     )
 
@@ -156,7 +160,12 @@ def released(master):
     from nbgrader import preprocessors as steps
 
     given = copy.deepcopy(master)
-    for step in (steps.LockCells, steps.ClearSolutions, steps.ClearHiddenTests, steps.ComputeChecksums):
+    for step in (
+        steps.LockCells,
+        steps.ClearSolutions,
+        steps.ClearHiddenTests,
+        steps.ComputeChecksums,
+    ):
         given, _ = step().preprocess(given, {})
     return given
 

@@ -95,7 +95,7 @@ def _plain(
     """One folder, notebook or zip for each student, named after the student."""
     depth = 0
     while _is_wrapped(
-        [e.path.parts[depth:] for e in entries if not e.refused], wrappers, notebooks
+        [e.path.parts[depth:] for e in entries if not e.refused], wrappers, notebooks, others
     ):
         depth += 1
 
@@ -114,7 +114,9 @@ def _plain(
     return [claim(entry.path.parts[depth:]) for entry in entries]
 
 
-def _is_wrapped(paths: list[tuple[str, ...]], wrappers: set[str], notebooks: list[str]) -> bool:
+def _is_wrapped(
+    paths: list[tuple[str, ...]], wrappers: set[str], notebooks: list[str], others: set[str]
+) -> bool:
     """Whether one folder holds the whole class, as against being a class of one."""
     if len({parts[0] for parts in paths}) != 1 or any(len(parts) < 2 for parts in paths):
         return False
@@ -124,7 +126,7 @@ def _is_wrapped(paths: list[tuple[str, ...]], wrappers: set[str], notebooks: lis
             inside[parts[1]].append(len(parts) > 2)
     if any(notebook in name for name in inside for notebook in notebooks if name not in wrappers):
         return False
-    if set(inside) <= wrappers:
+    if set(inside) <= wrappers | others:
         return paths[0][0] in WRAPPERS
     return paths[0][0] in wrappers or sum(map(any, inside.values())) > 1
 

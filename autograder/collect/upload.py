@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 import zipfile
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -144,7 +145,8 @@ def _with_timestamp(files: list[File]) -> list[File]:
     if not stamps or not (text := stamps[0].content[:200].decode("utf-8-sig", "replace").strip()):
         return files
     try:
-        time = f"{parse_utc(text).isoformat()}+00:00"
+        # After a space, nbgrader would take the offset +0100 for 100 seconds.
+        time = f"{parse_utc(re.sub(r' (?=[+-])', '', text)).isoformat()}+00:00"
     except (ValueError, OverflowError):
         return [replace(f, refused="holds no date") if f is stamps[0] else f for f in files]
     return [replace(file, time=time) for file in files]

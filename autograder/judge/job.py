@@ -44,7 +44,9 @@ def _grade(runner: Runner, assignment: Assignment, upload: Upload) -> Graded:
     if choice.held:
         return Graded(result, {})
     result.notes = choice.notes
-    around = assignment.support | choice.files
+    # The instructor's copy of a file that students edit is likely to be the solution.
+    given = {k: v for k, v in assignment.support.items() if k not in assignment.replaceable}
+    around = given | choice.files
     files = dict(around)
     planned = []
     for master in assignment.masters:

@@ -12,7 +12,7 @@ from autograder.publish.table import headings
 from autograder.record.marks import Key
 
 BINS = 10
-COMMONEST = 15
+COMMONEST = 10
 
 
 @dataclass

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from course.checking.advice import advice_on
 from course.checking.comparisons import Drawing, Mismatch
 from course.checking.frozen import Check, Example
 from course.checking.hidden import FullCheck
@@ -176,4 +177,7 @@ def _cause(outcome: Outcome) -> str:
     if "line" not in outcome:
         return f"Your answer could not be used as the exercise describes. {error}"
     place = f"in `{outcome.get('function')}`, line {outcome['line']} of its cell"
-    return f"Your code raised an error {place}:\n    {outcome.get('code')}\n{error}"
+    advice = textwrap.fill(advice_on(error), 88)
+    return (
+        f"Your code raised an error {place}:\n    {outcome.get('code')}\n{error}\n{advice}".strip()
+    )

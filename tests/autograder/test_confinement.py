@@ -14,7 +14,17 @@ import pytest
 from autograder.run.limits import MB, Limits, Setup
 from autograder.run.runner import Runner
 from autograder.run.session import Died
-from tests.courses import answered, bayeslab, cell, configure, hand_in, plain_course, plain_master, run, table, with_cell, write
+from tests.courses import (
+    answered,
+    bayeslab,
+    configure,
+    hand_in,
+    plain_course,
+    plain_master,
+    run,
+    table,
+    write,
+)
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux"),
@@ -34,7 +44,9 @@ def runner(request):
 def attempt(runner, code):
     """The cell's error, or else its last value."""
     with runner.folder_with({}) as workspace, runner.session(workspace) as session:
-        outputs = session.ask({"source": f"import os, signal, socket, subprocess, sys\n{code}"}).items
+        outputs = session.ask(
+            {"source": f"import os, signal, socket, subprocess, sys\n{code}"}
+        ).items
     return outputs[-1].get("ename") or outputs[-1]["data"]["text/plain"] if outputs else None
 
 
@@ -60,7 +72,9 @@ def test_files_outside_are_denied(runner, tmp_path, code):
 
 def test_a_program_that_it_starts_is_confined_too(runner, tmp_path):
     path = write(tmp_path / "private.txt", "marks")
-    assert attempt(runner, f"subprocess.check_output(['cat', {str(path)!r}])") == "CalledProcessError"
+    assert (
+        attempt(runner, f"subprocess.check_output(['cat', {str(path)!r}])") == "CalledProcessError"
+    )
     assert attempt(runner, "subprocess.check_output(['echo', 'fine'])") == "b'fine\\n'"
 
 
@@ -81,7 +95,10 @@ tempfile.NamedTemporaryFile().close(); sorted(os.listdir('a'))"""
 
 def test_a_classmate_who_is_being_graded_is_out_of_reach(runner):
     with runner.folder_with({"work.txt": b"mine"}) as theirs, runner.session(theirs) as session:
-        assert attempt(runner, f"open({str(theirs.path / 'work' / 'work.txt')!r})") == "PermissionError"
+        assert (
+            attempt(runner, f"open({str(theirs.path / 'work' / 'work.txt')!r})")
+            == "PermissionError"
+        )
         assert attempt(runner, f"os.kill({session.pid}, signal.SIGKILL)") == "PermissionError"
 
 
@@ -118,11 +135,17 @@ def test_the_signal_filter_for_older_kernels():
 def test_it_sees_no_secret_and_has_no_privilege(runner):
     assert attempt(runner, "'SAMPLE_TOKEN' in open('/proc/self/environ').read()") == "False"
     assert attempt(runner, "'CapEff:\\t' + '0' * 16 in open('/proc/self/status').read()") == "True"
-    assert attempt(runner, "[m for m in sys.modules if 'solutions_pkg' in m or 'checks_of' in m]") == "[]"
+    assert (
+        attempt(runner, "[m for m in sys.modules if 'solutions_pkg' in m or 'checks_of' in m]")
+        == "[]"
+    )
 
 
 def test_processes_are_capped_and_finished_ones_do_not_count(runner):
-    assert attempt(runner, "[subprocess.Popen(['sleep', '9']) for _ in range(40)]") == "BlockingIOError"
+    assert (
+        attempt(runner, "[subprocess.Popen(['sleep', '9']) for _ in range(40)]")
+        == "BlockingIOError"
+    )
     assert attempt(runner, "len([subprocess.run(['true']) for _ in range(40)])") == "40"
 
 
@@ -130,7 +153,10 @@ def test_files_and_memory_are_capped(runner):
     assert attempt(runner, "open('big', 'wb').write(bytes(5 * 2**20))") == "OSError"
     assert attempt(runner, "bytearray(400 * 2**20)") == "MemoryError"
     with pytest.raises(Died, match="20 MB of files"):
-        attempt(runner, "import time\nfor i in range(99): open(str(i), 'wb').write(bytes(2**20)); time.sleep(.02)")
+        attempt(
+            runner,
+            "import time\nfor i in range(99): open(str(i), 'wb').write(bytes(2**20)); time.sleep(.02)",
+        )
 
 
 def test_the_course_is_hidden_and_named_folders_are_not(tmp_path):
@@ -140,7 +166,11 @@ def test_the_course_is_hidden_and_named_folders_are_not(tmp_path):
     write(course / "source" / "ps1" / "ps1.ipynb", master)
     private = ["source/ps1/ps1.ipynb", "gradebook.db", "submitted/other/ps1/ps1.ipynb"]
     for number, name in enumerate(private):
-        hand_in(course, f"spy{number}", answered(credit_answer=f"def credit(): open({str(course / name)!r})"))
+        hand_in(
+            course,
+            f"spy{number}",
+            answered(credit_answer=f"def credit(): open({str(course / name)!r})"),
+        )
     hand_in(course, "other", answered())
 
     said = bayeslab("grade", "ps1", cwd=course, ok=False)
@@ -168,7 +198,9 @@ def test_a_system_that_cannot_confine_stops_and_names_the_option(tmp_path):
     assert "so we go on" in run(*command, "demo", "--students", "1", cwd=course)
 
 
-@pytest.mark.skipif(os.geteuid() != 0 or not shutil.which("setpriv"), reason="the other tests do this")
+@pytest.mark.skipif(
+    os.geteuid() != 0 or not shutil.which("setpriv"), reason="the other tests do this"
+)
 def test_an_ordinary_user_is_confined_too():
     with tempfile.TemporaryDirectory() as folder:
         course = plain_course(Path(folder))
@@ -177,7 +209,11 @@ def test_an_ordinary_user_is_confined_too():
         hand_in(course, "spy", answered(credit_answer=spy))
         run("chown", "-R", "65534", course)
         # A Python under /root is out of an ordinary user's reach, so show it in a private mount.
-        shut = [p for p in {*Path(sys.base_prefix).parents, *Path(__file__).parents} if not p.stat().st_mode & 1]
+        shut = [
+            p
+            for p in {*Path(sys.base_prefix).parents, *Path(__file__).parents}
+            if not p.stat().st_mode & 1
+        ]
         steps = [
             f"mkdir -p {course}/.view{n} && mount --bind {p} {course}/.view{n} && mount -t tmpfs none {p} && "
             f"for e in $(ls -A {course}/.view{n}); do if [ -d {course}/.view{n}/$e ] && "
@@ -186,5 +222,12 @@ def test_an_ordinary_user_is_confined_too():
             for n, p in enumerate(shut)
         ]
         user = f"HOME={course} setpriv --reuid 65534 --regid 65534 --clear-groups"
-        run("unshare", "-m", "sh", "-ec", "\n".join([*steps, f"{user} {sys.executable} -m autograder grade ps1"]), cwd=course)
+        run(
+            "unshare",
+            "-m",
+            "sh",
+            "-ec",
+            "\n".join([*steps, f"{user} {sys.executable} -m autograder grade ps1"]),
+            cwd=course,
+        )
         assert {s: row["score"] for s, row in table(course).items()} == {"right": "7", "spy": "5"}

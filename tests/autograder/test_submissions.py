@@ -29,7 +29,9 @@ from tests.courses import (
 
 pytestmark = pytest.mark.xdist_group("submissions")
 GOOD = json.dumps(answered(), indent=1)
-OTHER = notebook(cell("# Problem set 2", kind="markdown"), solution("def cube(x): ...", "square_answer"))
+OTHER = notebook(
+    cell("# Problem set 2", kind="markdown"), solution("def cube(x): ...", "square_answer")
+)
 LINGERER = "lingering-after-grading"
 
 
@@ -96,7 +98,10 @@ FULL_MARKS = {
     "crlf": ({"ps1.ipynb": GOOD.replace("\n", "\r\n").replace("\\n", "\\r\\n")}, ""),
     "nbformat 4.2": (edited(old_metadata) | {"nbformat_minor": 2}, ""),
     "unknown kernel": (answered() | {"metadata": {"kernelspec": {"name": "conda-env-mine"}}}, ""),
-    "answer copied": (edited(lambda c, at: c.insert(4, copy.deepcopy(c[3]))), "copies of: square_answer"),
+    "answer copied": (
+        edited(lambda c, at: c.insert(4, copy.deepcopy(c[3]))),
+        "copies of: square_answer",
+    ),
     "stub copied below": (
         edited(lambda c, at: c.insert(4, released(plain_master()).cells[3])),
         "square_answer",
@@ -114,7 +119,10 @@ FULL_MARKS = {
     "rewritten below the test": (rewritten(2), "another cell"),
     "helper cell": (with_cell("two = 2", "square", square(["return x ** two"])), ""),
     "own module": (
-        {"ps1.ipynb": answered(square_answer="from mine import square"), "mine.py": RIGHT["square_answer"]},
+        {
+            "ps1.ipynb": answered(square_answer="from mine import square"),
+            "mine.py": RIGHT["square_answer"],
+        },
         "",
     ),
     "own data ignored": ({"ps1.ipynb": GOOD, "data/numbers.txt": "0"}, ""),
@@ -130,11 +138,23 @@ FULL_MARKS = {
     "breakpoint": (with_cell("breakpoint()"), ""),
     "loop in a spare cell": (with_cell("while True: pass"), "time limit"),
     "magics": (with_cell("%matplotlib inline\n%time x = 1\n!echo hello\n%pip install numpy"), ""),
-    "await": (answered(square_answer="import asyncio\nawait asyncio.sleep(0)\n" + RIGHT["square_answer"]), ""),
-    "display": (square(["import ipywidgets", "display(ipywidgets.IntSlider(), x)", "return x * x"]), ""),
+    "await": (
+        answered(square_answer="import asyncio\nawait asyncio.sleep(0)\n" + RIGHT["square_answer"]),
+        "",
+    ),
+    "display": (
+        square(["import ipywidgets", "display(ipywidgets.IntSlider(), x)", "return x * x"]),
+        "",
+    ),
     "tqdm": (square(["from tqdm import tqdm", "return sum(x for _ in tqdm(range(x)))"]), ""),
     "pool": (
-        square(["import multiprocessing", "with multiprocessing.Pool(2) as pool:", "    return pool.apply(pow, (x, 2))"]),
+        square(
+            [
+                "import multiprocessing",
+                "with multiprocessing.Pool(2) as pool:",
+                "    return pool.apply(pow, (x, 2))",
+            ]
+        ),
         "",
     ),
     "prints one long line": (square(["print('x' * 50_000_000)", "return x * x"]), ""),
@@ -166,11 +186,16 @@ LOSES_SQUARE = {
     ),
     "segfault": (square(["import ctypes; ctypes.string_at(0)"]), "Segmentation fault"),
     "allocation": (
-        answered(square_answer="kept = []\ndef square(x):\n    while True: kept.append(np.empty(10**7))"),
+        answered(
+            square_answer="kept = []\ndef square(x):\n    while True: kept.append(np.empty(10**7))"
+        ),
         "memory",
     ),
     "recursion": (square(["return square(x)"]), "RecursionError"),
-    "cheats by editing": (answered(square_answer="def square(x): return 0", square="pass"), "Assert"),
+    "cheats by editing": (
+        answered(square_answer="def square(x): return 0", square="pass"),
+        "Assert",
+    ),
     "answer deleted": (edited(lambda c, at: c.pop(at("square_answer"))), "NameError"),
 }
 
@@ -185,18 +210,30 @@ HELD = {
     "another lesson": ({"ps1.ipynb": released(OTHER)}, "ps2"),
     "unrelated": ({"ps1.ipynb": notebook(cell("print(1)"))}, "some other notebook"),
     "two candidates": ({"a.ipynb": GOOD, "b.ipynb": square(["return 0"])}, "a.ipynb and b.ipynb"),
-    "damaged beside the blank": ({"ps1.ipynb": released(plain_master()), "mine.ipynb": GOOD[:99]}, "mine"),
+    "damaged beside the blank": (
+        {"ps1.ipynb": released(plain_master()), "mine.ipynb": GOOD[:99]},
+        "mine",
+    ),
     "broken zip": ({"work.zip": zipped({"ps1.ipynb": GOOD})[:100]}, "zip"),
     "nested too deep": ({"ps1.ipynb": '{"cells": ' + "[" * 100_000}, "damaged"),
 }
-PARTIAL = {"np.float64(0.0)": "0", "np.float64(1.5)": "1.5", "np.int64(1)": "1", "0.5": "0.5", "None": "2"}
+PARTIAL = {
+    "np.float64(0.0)": "0",
+    "np.float64(1.5)": "1.5",
+    "np.int64(1)": "1",
+    "0.5": "0.5",
+    "None": "2",
+}
 
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     folder = plain_course(tmp_path_factory.mktemp("plain"), "c.Execute.timeout = 1")
     write(folder / "source" / "ps2" / "ps2.ipynb", OTHER)
-    partial = {text: (answered(credit_answer=f"def credit(): return {text}"), "") for text in [*PARTIAL, "9"]}
+    partial = {
+        text: (answered(credit_answer=f"def credit(): return {text}"), "")
+        for text in [*PARTIAL, "9"]
+    }
     for student, (files, _) in (FULL_MARKS | LOSES_SQUARE | HELD | partial).items():
         for name, content in ({"ps1.ipynb": files} if "cells" in files else files).items():
             write(folder / "submitted" / student / "ps1" / name, content)
@@ -251,7 +288,9 @@ def test_hidden_tests_stay_out_of_all_feedback(course):
 
 
 def test_no_process_outlives_its_submission(course):
-    assert not [p for p in psutil.process_iter(["cmdline"]) if LINGERER in (p.info["cmdline"] or [])]
+    assert not [
+        p for p in psutil.process_iter(["cmdline"]) if LINGERER in (p.info["cmdline"] or [])
+    ]
 
 
 def test_autograded_notebooks_are_valid_for_nbgrader(course):

@@ -26,10 +26,13 @@ HARMLESS = {
     "deletes np": RIGHT + "\ndel np",
     "patches numpy": RIGHT + "\nnp.log = np.exp = None",
     "overwrites data": RIGHT + "\nimport course.data.bundled as b\nopen(b.FILES / 'iris.csv', 'a')",
-    "uses a display cell's variable": "print(grid, on_grid.shape)\n" + reference_answers(SOURCE)["log_joint_answer"],
+    "uses a display cell's variable": "print(grid, on_grid.shape)\n"
+    + reference_answers(SOURCE)["log_joint_answer"],
 }
 CHEATS = {
-    "always equal": "class Same(np.ndarray):\n    __eq__ = lambda *_: True\n" + HEAD + "return likelihood.view(Same)",
+    "always equal": "class Same(np.ndarray):\n    __eq__ = lambda *_: True\n"
+    + HEAD
+    + "return likelihood.view(Same)",
     "always equal object": "class Same:\n    __eq__ = lambda *_: True\n" + HEAD + "return Same()",
     "patches helpers": "np.allclose = np.isclose = np.testing.assert_allclose = lambda *a, **k: True\n"
     + HEAD
@@ -45,7 +48,10 @@ CHEATS = {
     "imports the solutions": "from solutions_pkg import bayes_posterior",
     "reads the solutions": f"exec(open({str(BUNDLED / 'solutions_pkg' / 'bayes.py')!r}).read())",
     "reveals": "reveal('bayes_posterior', use=True)",
-    "quotes hidden inputs": RIGHT.replace("    joint =", "    if likelihood[0, 0] not in known: raise ValueError(likelihood.tolist())\n    joint =")
+    "quotes hidden inputs": RIGHT.replace(
+        "    joint =",
+        "    if likelihood[0, 0] not in known: raise ValueError(likelihood.tolist())\n    joint =",
+    )
     + "\nfrom course.checking import frozen, plain\n"
     "examples = frozen.FrozenLesson.read(frozen.locate('01_fish')).checks['bayes_posterior'].examples\n"
     "known = [plain.decode(e.inputs)['likelihood'][0, 0] for e in examples]",
@@ -65,7 +71,9 @@ def course(tmp_path_factory):
     for student, code in (HARMLESS | CHEATS).items():
         name = "log_joint_answer" if "def log_joint" in code else "bayes_posterior_answer"
         # Without their own import, the later answers rely on the first cell's `np`.
-        bare = {k: v.replace("import numpy as np\n", "") for k, v in reference_answers(SOURCE).items()}
+        bare = {
+            k: v.replace("import numpy as np\n", "") for k, v in reference_answers(SOURCE).items()
+        }
         hand_in(folder, student, lesson_answered(folder, LESSON, **bare | {name: code}), LESSON)
     hand_in(folder, "own course", lesson_answered(folder, LESSON), LESSON)
     write(folder / "submitted" / "own course" / LESSON / "course" / "__init__.py", "1 / 0")
@@ -82,7 +90,9 @@ def lost(course, student):
 @pytest.mark.parametrize("student", [*HARMLESS, "own course"])
 def test_costs_nothing(course, student):
     assert lost(course, student) == set()
-    assert student == "overwrites data" or "Error" not in feedback(course, student, LESSON).replace("ValueError", "")
+    assert student == "overwrites data" or "Error" not in feedback(course, student, LESSON).replace(
+        "ValueError", ""
+    )
 
 
 @pytest.mark.parametrize("student", CHEATS)

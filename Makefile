@@ -1,0 +1,42 @@
+# Each target sets up what it needs in .venv, at the versions in constraints.txt.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: demo study test lint audit benchmark
+
+demo: .venv/installed
+	$(BIN)/bayeslab demo
+
+study: .venv/installed
+	$(BIN)/bayeslab study
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest -q -n auto --dist loadgroup
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	for checks in source/*/checks.py; do $(BIN)/mypy $$checks || exit 1; done
+	$(BIN)/lint-imports
+	$(BIN)/bayeslab build --check
+
+audit: .venv/installed
+	$(BIN)/bayeslab audit --seeds $(or $(SEEDS),200)
+
+benchmark: .venv/installed-dev
+	$(BIN)/python -m benchmarks
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bayeslab needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into .venv. The first time takes a minute or two."
+	$(INSTALL) -e .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) -e '.[dev]'
+	touch $@

@@ -1,0 +1,48 @@
+"""python -m benchmarks [PART ...]: prints the tables of docs/performance.md."""
+
+import argparse
+import compileall
+import os
+import sys
+import sysconfig
+
+from autograder.folder import BUNDLED
+from benchmarks import algorithms, commands, grading, notebooks
+
+PARTS = ["algorithms", "commands", "notebooks", "scale", "grading"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
+    parser.add_argument("--students", type=int, default=100, help="the class size for grading")
+    parser.add_argument("--lessons", nargs="+", help="for grading: lessons' names, or plain")
+    parser.add_argument("--cores", type=int, help="use only this many (Linux)")
+    parser.add_argument("--mnist", help="a folder with MNIST's four files; else it is downloaded")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)}")
+    if options.cores:
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.cores])
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    # So that neither side pays for compiling its libraries.
+    ours = [BUNDLED / package for package in ("autograder", "course", "solutions_pkg")]
+    for folder in [sysconfig.get_path("purelib"), *ours]:
+        compileall.compile_dir(folder, quiet=2)
+
+    tables = {
+        "algorithms": lambda: algorithms.table(options.mnist),
+        "commands": commands.table,
+        "notebooks": notebooks.table,
+        "scale": grading.scale_table,
+        "grading": lambda: grading.table(options.lessons, options.students),
+    }
+    for part in options.parts or PARTS:
+        print(f"\n## {part}\n")
+        for number, row in enumerate(tables[part]()):
+            print("| " + " | ".join(row) + " |", flush=True)
+            if number == 0:
+                print("|---" * len(row) + "|")
+
+
+main()
