@@ -102,11 +102,22 @@ def shares(mixture: Any, responsibilities: Function) -> None:
 def collapse(lengths: np.ndarray, fit: Any, pdf: Function) -> None:
     figure, ax = canvas(height=2.9)
     flipper_histogram(ax, lengths)
-    draw_fit(ax, FLIPPER_GRID, fit, pdf)
+    pis, mus, sigmas = np.asarray(fit)
+    # The spike is far thinner than the grid's spacing, so its centre has to be put in.
+    centre = mus[sigmas.argmin()]
+    grid = np.union1d(FLIPPER_GRID, [centre])
+    draw_fit(ax, grid, fit, pdf)
+    height = np.max(pdf(grid, pis, mus, sigmas))
     arrow = {"arrowstyle": "->", "color": INK}
-    ax.annotate("one penguin", (172, 0.006), (167, 0.02), arrowprops=arrow)
+    note = f"one penguin:\nheight {height:,.0f}"
+    ax.annotate(note, (centre, 0.04), (centre + 3, 0.047), arrowprops=arrow)
+    ax.set_ylim(0, 0.06)
     ax.legend()
-    show(figure, "Two wide components cover the humps. A third is a thin spike at 172 mm.")
+    show(
+        figure,
+        "Two wide components cover the humps. A third is a spike at 172 mm, which runs far off "
+        "the top of the picture.",
+    )
 
 
 def species(penguins: pd.DataFrame, fit: Any, pdf: Function) -> None:

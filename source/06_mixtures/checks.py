@@ -197,6 +197,13 @@ def sum_missing(ax: Axes, x: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarra
     draw_curves(ax, x, joint_table(x, pis, mus, sigmas))
 
 
+@picture.mistake(
+    "The heights were drawn against 0, 1, 2 and so on. `ax.plot` needs `x` as its first argument."
+)
+def x_left_out(ax: Axes, x: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> None:
+    draw_curves(ax, np.arange(len(x)), joint_table(x, pis, mus, sigmas))
+
+
 def plot_weights(ax: Axes, pis: ndarray) -> None:
     """Draw the distribution of the component, as one bar for each."""
     ax.bar(range(len(pis)), pis)
@@ -412,6 +419,22 @@ def one_logsumexp(x: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> fl
     return logsumexp(log_joint_table(x, pis, mus, sigmas))
 
 
+@score.mistake(
+    "`logsumexp` ran down the columns, over the observations. The sum inside the logarithm is over "
+    "the components: use `axis=1`."
+)
+def down_the_columns(x: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> float:
+    return logsumexp(log_joint_table(x, pis, mus, sigmas), axis=0).sum()
+
+
+@score.mistake(
+    "The log densities were multiplied by the weights. The logarithm turns that product into a "
+    "sum: add `np.log(pis)`."
+)
+def logs_times_weights(x: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> float:
+    return logsumexp(pis * log_joint_table(x, np.ones(len(pis)), mus, sigmas), axis=1).sum()
+
+
 @score.mistake("These are the log densities of the observations. Add them up into one number.")
 def not_totalled(x: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> ndarray:
     return logsumexp(log_joint_table(x, pis, mus, sigmas), axis=1)
@@ -516,6 +539,15 @@ def columns_normalised(x: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) 
 def totals_not_a_column(x: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> ndarray:
     logs = log_joint_table(x, pis, mus, sigmas)
     return np.exp(logs - logsumexp(logs, axis=1))
+
+
+@shares.mistake(
+    "The whole table adds up to 1, but each row should. Give `logsumexp` the arguments `axis=1` "
+    "and `keepdims=True`."
+)
+def table_normalised(x: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> ndarray:
+    logs = log_joint_table(x, pis, mus, sigmas)
+    return np.exp(logs - logsumexp(logs))
 
 
 @shares.mistake("These are the logarithms of the responsibilities. Finish with `np.exp`.")
@@ -693,7 +725,8 @@ def floor_at_the_end(
     needs=["mixture_of_normals_pdf", "mixture_log_likelihood"],
     hints=[
         "Score every fit first. `f(x, *fit)` passes the three arrays of `fit` as three arguments.",
-        "`np.argmax` of the scores is the position of the fit to return.",
+        "`np.argmax` of the scores is the position of the fit to return. If you keep a best score "
+        "so far instead, start it at `-np.inf`: log-likelihoods are often below 0.",
     ],
     explanation="`max` with a `key` returns the item whose score is largest, not the score.",
 )
@@ -760,6 +793,11 @@ def criterion(rng: Generator) -> Cases:
 )
 def all_weights_counted(log_likelihood: float, K: int, n: int) -> float:
     return 3 * K * np.log(n) - 2 * log_likelihood
+
+
+@criterion.mistake("`log_likelihood` is a logarithm already. Do not take its logarithm again.")
+def logarithm_twice(log_likelihood: float, K: int, n: int) -> float:
+    return (3 * K - 1) * np.log(n) - 2 * np.log(log_likelihood)
 
 
 @criterion.mistake("This counts the means and the deviations, but the weights are fitted too.")
