@@ -8,6 +8,7 @@ c.CourseDirectory.ignore = [
     "*.md",
     "right_answers",
     ".progress",
+    "course",  # A copy that a student hands in must not replace the installed one.
     ".ipynb_checkpoints",
     "*.pyc",
     "__pycache__",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import nh3
 from markdown_it import MarkdownIt
@@ -72,10 +72,13 @@ def students_markdown(text: str, attachments: Mapping[str, Any] | None = None) -
 
 
 def _embedded(text: str, attachments: Mapping[str, Any]) -> str:
-    for name, forms in attachments.items():
-        if isinstance(forms, dict) and (address := image_address(forms)):
-            text = text.replace(f"attachment:{name}", address, 1)
-    return text
+    """Each picture once, so that the page grows no faster than the notebook."""
+    unused = dict(attachments)
+
+    def address(found: re.Match[str]) -> str:
+        return image_address(unused.pop(unquote(found[1]), {})) or found[0]
+
+    return re.sub(r"attachment:([^\s)]+)", address, text)
 
 
 @lru_cache(maxsize=512)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,7 @@ def run_setup(course: Course, name: str, code: list[str], confined: bool, inbox:
         preload=list(dict.fromkeys(["numpy.random", *preload])),
         is_lesson=is_lesson,
         confined=confined,
-        fork=config.Grading.get("fork", True),
+        fork=config.Grading.get("fork", sys.platform == "linux"),
         hidden=[str(path) for path in hidden],
         readable=[str(course.root / path) for path in config.Grading.get("readable", [])],
         limits=_limits(config),

@@ -14,6 +14,8 @@ from course.checking.judge import Verdict
 
 # Where the marker's model answer and rubric are kept. No stock template prints it.
 GUIDE = "bayeslab_guide"
+# Marks a cell that was not run, so that the marker can be shown the master's output for it.
+SKIPPED = "bayeslab_skipped"
 MAY_HOLD_MARKUP = re.compile(r"[<\]]|href")
 
 
@@ -32,6 +34,8 @@ def _cell(step: Step, run: NotebookRun, given: set[str]) -> dict[str, Any]:
         metadata[GUIDE] = master.model
     if step.kind == "code":
         verdict = run.verdicts.get(master.grade_id) if master else None
+        if master and master.display_only and step not in run.cells:
+            metadata[SKIPPED] = True
         outputs = [_verdict(verdict)] if verdict else _outputs(run.cells.get(step, CellRun()))
         shape = {"cell_type": "code", "execution_count": None, "outputs": outputs}
         return shape | {"metadata": metadata, "source": step.source}

@@ -6,6 +6,7 @@ When a cell takes the process down, the notebook starts again in a new one, with
 from dataclasses import dataclass, field
 
 from autograder.assignment.model import Assignment
+from autograder.errors import Unreadable
 from autograder.judge.outputs import CellRun, vetted
 from autograder.names import defined_names, global_names
 from autograder.repair.arrange import Step
@@ -30,23 +31,26 @@ class NotebookRun:
     seconds: float = 0.0
 
 
-class KeepsCrashing(Exception):
-    pass
-
-
 def run_notebook(
     runner: Runner, assignment: Assignment, steps: list[Step], workspace: Workspace
 ) -> NotebookRun:
     steps = _worth_running(steps, bool(assignment.checks))
     fatal: dict[Step, str] = {}
     killed_once: set[Step] = set()
+    # Enough for every cell of the assignment to run out of time twice. Added cells bring no more.
+    budget = 2 * assignment.setup.limits.cell_seconds * (5 + sum(not s.is_added for s in steps))
     for _ in range(MAX_RESTARTS):
         run = NotebookRun()
         with runner.session(workspace) as session:
             try:
                 for step in steps:
                     _run_step(session, assignment, step, fatal, run)
+                    if session.charged > budget:
+                        raise Unreadable(
+                            "Its cells together run past the time limit of a notebook."
+                        )
             except Died as death:
+                budget -= session.charged
                 # The system kills when it is short of memory, perhaps through another's fault.
                 if isinstance(death, Killed) and step not in killed_once:
                     killed_once.add(step)
@@ -59,7 +63,7 @@ def run_notebook(
                 run.refused_imports, run.seconds = session.refused_imports, session.seconds
                 return run
         workspace.reset()
-    raise KeepsCrashing
+    raise Unreadable(f"Python crashed {MAX_RESTARTS} times while running it.")
 
 
 def _worth_running(steps: list[Step], is_lesson: bool) -> list[Step]:

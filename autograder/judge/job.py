@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from autograder.assignment.model import Assignment, Master
 from autograder.collect.upload import Upload
-from autograder.errors import Refusal
+from autograder.errors import Refusal, Unreadable
 from autograder.judge.autograded import autograded_notebook
-from autograder.judge.execute import KeepsCrashing, NotebookRun, run_notebook
+from autograder.judge.execute import NotebookRun, run_notebook
 from autograder.judge.items import items_of
 from autograder.judge.result import Graded, Item, Result
 from autograder.repair.arrange import Step, repair
@@ -27,8 +27,8 @@ def grade_upload(runner: Runner, assignment: Assignment, upload: Upload) -> Grad
         return _grade(runner, assignment, upload)
     except (Refusal, OSError):
         raise
-    except KeepsCrashing:
-        cause = "Python crashed again and again while running it."
+    except Unreadable as error:
+        cause = str(error)
     except Exception as error:
         cause = f"The grader failed on it: {error!r:.300}"
     fates = {file.origin: ("set aside", "the submission is held") for file in upload.files}

@@ -10,6 +10,7 @@ from autograder.errors import Unreadable
 
 MAX_CELLS = 5000
 MAX_SOURCE = 5_000_000
+MAX_PICTURES = 20_000_000
 CONFLICT = re.compile(rb"^(<<<<<<<|>>>>>>>) ", re.MULTILINE)
 
 
@@ -59,8 +60,20 @@ def _cell(cell: Any) -> Cell:
         id=str(cell.get("id", "")),
         grade_id=str(role.get("grade_id") or ""),
         was_locked=bool(role.get("grade_id") and role.get("locked")) and not role.get("solution"),
-        attachments=_mapping(cell.get("attachments")),
+        attachments=_pictures(_mapping(cell.get("attachments"))),
     )
+
+
+def _pictures(attachments: dict[str, Any]) -> dict[str, dict[str, str]]:
+    """Pictures pasted into a cell, for as long as they fit the limit."""
+    kept: dict[str, dict[str, str]] = {}
+    room = MAX_PICTURES
+    for name, forms in attachments.items():
+        for mime, data in _mapping(forms).items():
+            text = "".join(map(str, data)) if isinstance(data, list) else str(data)
+            if (room := room - len(text)) >= 0:
+                kept[name] = {mime: text}
+    return kept
 
 
 def _mapping(value: Any) -> dict[str, Any]:

@@ -35,6 +35,8 @@ class Kernel:
     def __init__(self, setup: Setup, folder: str) -> None:
         self.setup, self.confinement = setup, None
         if setup.confined:
+            if sys.platform != "linux":
+                raise OSError("it needs Linux")
             from autograder.run.confine import Confinement
             from autograder.run.semaphores import use_anonymous_semaphores
 

@@ -50,7 +50,8 @@ class Session:
     ) -> None:
         self.line, self.pid, self.scratch, self.limits, self.end = line, pid, scratch, limits, end
         self.refused_imports: set[str] = set()
-        self.seconds = 0.0
+        # Time on the clock, and the time that counts against the limits.
+        self.seconds = self.charged = 0.0
         self._tasks, self._alone, self._listener = 1, bool(listeners), None
         self._events = select.poll()
         line.setblocking(False)
@@ -134,6 +135,7 @@ class _Watch:
 
     def __init__(self, session: Session) -> None:
         self.session, self.limits = session, session.limits
+        self.charged_before = session.charged
         self.looked, self.first_seconds = time.monotonic(), -1.0
         self.idle, self.stopped, self.deadline = 0.0, "", 0.0
 
@@ -154,7 +156,9 @@ class _Watch:
         # Counted in looks, so that a suspended grader does not charge its absence to the student.
         self.idle += 0 if usage.running else LOOK_EVERY
         self.looked = time.monotonic()
-        over_cpu = usage.seconds - self.first_seconds - limits.cell_seconds
+        used = usage.seconds - self.first_seconds
+        self.session.charged = self.charged_before + used + self.idle / 4
+        over_cpu = used - limits.cell_seconds
         over = max(over_cpu, self.idle - limits.idle_seconds)
         if over > 0 and not self.stopped:
             seconds = limits.cell_seconds if over_cpu > 0 else limits.idle_seconds

@@ -215,6 +215,10 @@ HELD = {
         "mine",
     ),
     "broken zip": ({"work.zip": zipped({"ps1.ipynb": GOOD})[:100]}, "zip"),
+    "endless cells": (
+        {"ps1.ipynb": answered() | {"cells": answered().cells + [cell("while 1: 0")] * 99}},
+        "time limit",
+    ),
     "nested too deep": ({"ps1.ipynb": '{"cells": ' + "[" * 100_000}, "damaged"),
 }
 PARTIAL = {
