@@ -95,7 +95,7 @@ def reveal(exercise: Any, use: bool = False) -> None:
         closing = f"`{name}` is now this answer. Run your own cell again to go back to yours."
     else:
         closing = f'To carry on with this answer, run `reveal("{name}", use=True)`.'
-    say(f"{worked['explanation']}\n\n```python\n{worked['code']}\n```\n\n{closing}")
+    say(f"```python\n{worked['code']}\n```\n\n{worked['explanation']}\n\n{closing}")
 
 
 def progress() -> None:

@@ -1,5 +1,6 @@
 """A figure that redraws as its controls move, and is a still picture where there is no kernel."""
 
+import html
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -42,7 +43,7 @@ class Explorer:
         self.draw, self.controls = draw, controls
         size = {"width": f"{WIDTH * 100:.0f}px", "max_width": "100%"}
         self.picture = ipywidgets.Image(format="png", layout=size)
-        self.problem = ipywidgets.Label()
+        self.problem = ipywidgets.Label(layout={"height": "auto"})
         self.box = ipywidgets.VBox([*controls.values(), self.problem, self.picture])
         self.redraw()
         for control in controls.values():
@@ -64,6 +65,8 @@ class Explorer:
 def explore(draw: Callable[..., Figure], alt: str, **controls: ipywidgets.Widget) -> None:
     """Show the controls above the figure. Their starting values give the still picture."""
     explorer = Explorer(draw, controls)
-    explorer.picture.tooltip = alt
+    # An Image has no alt text, and JupyterLab cannot draw one that has a tooltip.
+    spoken = ipywidgets.HTML(f'<span role="img" aria-label="{html.escape(alt)}"></span>')
+    explorer.box.children += (spoken,)
     view = {"version_major": 2, "version_minor": 0, "model_id": explorer.box.model_id}
     show_image(bytes(explorer.picture.value), alt, {VIEW: view})
