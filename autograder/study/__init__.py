@@ -1,0 +1,1 @@
+"""Learning alone: a folder of lessons in JupyterLab, and the web book."""
