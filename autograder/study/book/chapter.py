@@ -13,7 +13,9 @@ from autograder.errors import Refusal
 
 # Lines that speak to someone at a live notebook, and to no reader.
 HOUSEKEEPING = re.compile(r"^(from course import final_check|(final_check|progress)\(\))$", re.M)
-INSTRUCTIONS = re.compile(r"^\*\*How this notebook works\.\*\*.*?(\n\n|\Z)", re.M | re.S)
+INSTRUCTIONS = re.compile(
+    r"^\*\*(How this notebook works|Before you hand in)\b.*?(\n\n|\Z)", re.M | re.S
+)
 STUB = re.compile(r"# YOUR CODE HERE\n *raise NotImplementedError\(\)")
 WIDGET = re.compile(r"^widgets\.|\bexplore\(", re.M)
 STILL = "{.still}\nIn the notebook you can move this figure's controls. This is where they start."
@@ -31,7 +33,7 @@ def chapter(source: LessonSource) -> NotebookNode:
         elif name in answers:
             cells += _exercise(source, name.removesuffix("_answer"), cell.source, answers[name])
         elif cell.cell_type == "markdown":
-            cells.append(v4.new_markdown_cell(cell.source))
+            cells.append(v4.new_markdown_cell(INSTRUCTIONS.sub("", cell.source)))
         elif cell.cell_type == "code" and (code := HOUSEKEEPING.sub("", cell.source).strip()):
             cells += _code(code, outputs.get(name, []))
     cells[:1] = _opening(source, cells[0])
@@ -56,7 +58,7 @@ def _opening(source: LessonSource, first: NotebookNode) -> list[NotebookNode]:
     advice = "[How to run it](../index.md#doing-the-exercises)"
     top = f"# {source.title}\n\n{{.get-notebook}}\nTo do the exercises, download {links}. {advice}."
     if first.cell_type == "markdown":
-        first.source = INSTRUCTIONS.sub("", first.source.replace(f"# {source.title}", "", 1))
+        first.source = first.source.replace(f"# {source.title}", "", 1)
     return [v4.new_markdown_cell(top), first]
 
 
