@@ -5,9 +5,11 @@ import compileall
 import os
 import sys
 import sysconfig
+from collections.abc import Callable
 
 from autograder.folder import BUNDLED
 from benchmarks import algorithms, commands, grading, notebooks
+from benchmarks.timing import Rows
 
 PARTS = ["algorithms", "commands", "notebooks", "scale", "grading"]
 
@@ -30,7 +32,7 @@ def main() -> None:
     for folder in [sysconfig.get_path("purelib"), *ours]:
         compileall.compile_dir(folder, quiet=2)
 
-    tables = {
+    tables: dict[str, Callable[[], Rows]] = {
         "algorithms": lambda: algorithms.table(options.mnist),
         "commands": commands.table,
         "notebooks": notebooks.table,

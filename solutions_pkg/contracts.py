@@ -5,6 +5,7 @@ Worked answers show a function without its guard.
 
 import functools
 import inspect
+import math
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -29,36 +30,55 @@ def shapes(**contracts: str) -> Callable[[Function], Function]:
     """
 
     def guard(function: Function) -> Function:
-        signature = inspect.signature(function)
+        order = list(inspect.signature(function).parameters)
+        rules = [(name, order.index(name), *_parse(text)) for name, text in contracts.items()]
 
         @functools.wraps(function)
         def guarded(*args: Any, **kwargs: Any) -> Any:
-            bound = signature.bind(*args, **kwargs)
+            given = list(args)
             lengths: dict[str, tuple[int, str]] = {}
-            for name, contract in contracts.items():
-                if name in bound.arguments:
-                    bound.arguments[name] = _admit(name, bound.arguments[name], contract, lengths)
-            return function(*bound.args, **bound.kwargs)
+            for name, position, axes, condition in rules:
+                if position < len(given):
+                    given[position] = _admit(name, given[position], axes, condition, lengths)
+                elif name in kwargs:
+                    kwargs[name] = _admit(name, kwargs[name], axes, condition, lengths)
+            return function(*given, **kwargs)
 
         return cast(Function, guarded)
 
     return guard
 
 
-def _admit(name: str, value: Any, contract: str, lengths: dict[str, tuple[int, str]]) -> Any:
-    axes, _, condition = (part.strip() for part in contract.partition(":"))
+def _parse(contract: str) -> tuple[list[str], str]:
+    axes, _, condition = contract.partition(":")
+    return axes.split(), condition.strip()
+
+
+def _admit(
+    name: str, value: Any, axes: list[str], condition: str, lengths: dict[str, tuple[int, str]]
+) -> Any:
     try:
-        array = np.asarray(value, dtype=None if condition == "labels" else float)
+        array = _as_labels(value) if condition == "labels" else np.asarray(value, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a rectangular array of numbers: {error}") from None
     if array.size == 0:
         raise ValueError(f"{name} is empty")
-    if axes != "...":
-        _match_axes(name, array, axes.split(), lengths)
+    if axes != ["..."]:
+        _match_axes(name, array, axes, lengths)
     holds, fault = CONDITIONS[condition]
-    if not np.all(holds(array)):
+    # A sum of squares is finite only if every entry is, and takes no table of truth values.
+    is_plainly_finite = not condition and math.isfinite(np.vdot(array, array))
+    if not is_plainly_finite and np.count_nonzero(holds(array)) < array.size:
         raise ValueError(f"{name} has {fault}")
     return array if axes else array.item()
+
+
+def _as_labels(value: Any) -> np.ndarray:
+    """numpy would make text of the 1 in [1, "a"], and several labels of a tuple."""
+    is_list = isinstance(value, list | tuple)
+    if is_list and (len(set(map(type, value))) > 1 or any(isinstance(v, tuple) for v in value[:1])):
+        return np.fromiter(value, dtype=object, count=len(value))
+    return np.asarray(value)
 
 
 def _match_axes(

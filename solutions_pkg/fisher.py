@@ -8,6 +8,8 @@ from solutions_pkg.gaussians import gaussian_log_density
 
 # A variance counts as none below this, in coordinates where an ordinary one is about 1.
 NEGLIGIBLE = 1e-10
+# So many rows at a time fit in the processor's cache.
+BLOCK = 2000
 
 
 @shapes(X="n d", y="n: labels", w="d")
@@ -22,24 +24,34 @@ def fisher_ratio(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> float:
     return float(between / within)
 
 
+def _scatter_and_gaps(X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Sw, and a row sqrt(n_k) * (class mean - overall mean) for each of the classes 0, 1, ..."""
+    counts, d = np.bincount(codes), X.shape[1]
+    Sw, origins, totals = np.zeros((d, d)), np.zeros((len(counts), d)), np.zeros((len(counts), d))
+    for k in range(len(counts)):
+        members = np.flatnonzero(codes == k)
+        # Measured from one of the class's own rows, a constant feature is exactly 0.
+        origins[k] = X[members[0]]
+        for start in range(0, len(members), BLOCK):
+            rows = X.take(members[start : start + BLOCK], axis=0)
+            rows -= origins[k]
+            # Such features, like the blank pixels around a digit, can be left out of the work.
+            varies = np.flatnonzero(rows.any(axis=0))
+            rows = rows.take(varies, axis=1)
+            Sw[varies[:, np.newaxis], varies] += rows.T @ rows
+            totals[k, varies] += np.ones(len(rows)) @ rows
+    # So far the scatter is about the origins. Move it to the means.
+    offsets = totals / counts[:, np.newaxis]
+    Sw -= offsets.T @ totals
+    means = origins + offsets
+    return Sw, np.sqrt(counts)[:, np.newaxis] * (means - counts @ means / len(X))
+
+
 @shapes(X="n d", y="n: labels")
 def scatter_matrices(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The within-class and between-class scatter, as sums: (n, d), (n,) -> (d, d), (d, d)."""
-    codes, labels = pd.factorize(y)
-    counts, d = np.bincount(codes), X.shape[1]
-    Sw, means = np.zeros((d, d)), np.zeros((len(labels), d))
-    for k in range(len(labels)):
-        rows = X[codes == k]
-        # Measured from one of its own values, a constant feature has a scatter of exactly 0.
-        # Measured from its mean, which is rounded, it might not.
-        origin = rows[0].copy()
-        rows -= origin
-        offset = rows.mean(axis=0)
-        rows -= offset
-        Sw += rows.T @ rows
-        means[k] = origin + offset
-    gaps = means - counts @ means / len(X)
-    return Sw, (counts * gaps.T) @ gaps
+    Sw, gaps = _scatter_and_gaps(X, pd.factorize(y)[0])
+    return Sw, gaps.T @ gaps
 
 
 @shapes(Sw="d d")
@@ -58,20 +70,15 @@ def two_class_direction(Sw: np.ndarray, mean0: np.ndarray, mean1: np.ndarray) ->
     return np.linalg.solve(Sw, mean1 - mean0)
 
 
-def _ranked_directions(Sw: np.ndarray, Sb: np.ndarray, n: int) -> np.ndarray:
-    """The n best directions, or as many as the rank of Sw allows. Each has w @ Sw @ w == 1."""
-    T = whitening(Sw)
-    _, vectors = np.linalg.eigh(T.T @ Sb @ T)
-    return T @ vectors[:, ::-1][:, :n]
-
-
 @shapes(X="rows d", y="rows: labels")
 def fisher_directions(X: np.ndarray, y: np.ndarray, n: int) -> np.ndarray:
     """The n directions with the largest Fisher ratios, best first, as the columns of (d, n)."""
-    W = _ranked_directions(*scatter_matrices(X, y), len(set(y)) - 1)
-    if not 1 <= n <= W.shape[1]:
-        raise ValueError(f"n is {n}, but must be from 1 to min(K - 1, rank of Sw) = {W.shape[1]}")
-    return W[:, :n]
+    Sw, Sb = scatter_matrices(X, y)
+    T = whitening(Sw)
+    if n > (most := min(len(set(y)) - 1, T.shape[1])) or n < 1:
+        raise ValueError(f"n is {n}, but must be from 1 to min(K - 1, rank of Sw) = {most}")
+    _, vectors = np.linalg.eigh(T.T @ Sb @ T)
+    return T @ vectors[:, ::-1][:, :n]
 
 
 class LDAModel:
@@ -80,10 +87,8 @@ class LDAModel:
     Directions in which no class varies are ignored, unless `shrinkage` gives them some spread.
     """
 
-    # X is left to the guard of scatter_matrices, so that a large array is scanned only once.
-    @shapes(y="n: labels", shrinkage=": nonnegative")
+    @shapes(X="n d", y="n: labels", shrinkage=": nonnegative")
     def __init__(self, X: np.ndarray, y: np.ndarray, shrinkage: float = 0.0) -> None:
-        X = np.asarray(X, dtype=float)
         codes, self.labels = pd.factorize(y)
         counts = np.bincount(codes)
         if len(counts) < 2:
@@ -93,15 +98,20 @@ class LDAModel:
         if shrinkage > 1:
             raise ValueError(f"shrinkage must be from 0 to 1, but is {shrinkage}")
 
-        Sw, Sb = scatter_matrices(X, y)
-        Sw = (1 - shrinkage) * Sw + shrinkage * np.diag(Sw).mean() * np.eye(len(Sw))
+        Sw, gaps = _scatter_and_gaps(X, codes)
+        Sw = (1 - shrinkage) * Sw + shrinkage * Sw.trace() / len(Sw) * np.eye(len(Sw))
         if not Sw.any():
             raise ValueError("No feature of X varies within any class")
-        self.W = _ranked_directions(Sw / (len(X) - len(counts)), Sb, len(counts) - 1)
+        T = whitening(Sw / (len(X) - len(counts)))
+        # Sb is gaps.T @ gaps, so these are exercise 5's eigenvectors, best first, for less work.
+        _, _, vectors = np.linalg.svd(gaps @ T, full_matrices=False)
+        self.W = T @ vectors[: len(counts) - 1].T
 
         Z = X @ self.W
         self.log_priors = np.log(counts / len(X))
-        self.gaussians = [_class_gaussian(Z[codes == k]) for k in range(len(counts))]
+        self.gaussians = [
+            _class_gaussian(Z.compress(codes == k, axis=0)) for k in range(len(counts))
+        ]
 
     @shapes(X="n d")
     def project(self, X: np.ndarray) -> np.ndarray:

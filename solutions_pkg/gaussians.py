@@ -1,7 +1,6 @@
 """The normal distribution of several features: its covariance matrix and its density."""
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from solutions_pkg.contracts import shapes
 
@@ -36,10 +35,10 @@ def whitening_matrix(cov: np.ndarray) -> np.ndarray:
         L = np.linalg.cholesky(cov)
     except np.linalg.LinAlgError:
         raise ValueError(SINGULAR) from None
-    W = solve_triangular(L, np.eye(len(L)), lower=True)
+    W = np.linalg.solve(L.T, np.eye(len(L))).T
     # Rounding can carry a singular matrix through the factorisation. This is each feature's
     # variance over the part that the others leave unexplained, so it has no units.
-    if np.any(((W * np.sqrt(np.diag(cov))) ** 2).sum(axis=0) > 1e13):
+    if ((W * np.sqrt(cov.diagonal())) ** 2).sum(axis=0).max() > 1e13:
         raise ValueError(SINGULAR)
     return W
 
@@ -49,5 +48,5 @@ def gaussian_log_density(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) -> np
     """log N(x | mean, cov) for each row x of X: (n, d), (d,), (d, d) -> (n,)."""
     W = whitening_matrix(cov)
     Z = (X - mean) @ W.T
-    log_det = -2 * np.log(np.diag(W)).sum()
+    log_det = -2 * np.log(W.diagonal()).sum()
     return -0.5 * (len(mean) * np.log(2 * np.pi) + log_det + np.vecdot(Z, Z))

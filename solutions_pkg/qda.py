@@ -15,7 +15,7 @@ def fit_qda(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.nd
     counts = np.bincount(positions)
     if counts.min() < 2:
         raise ValueError(f"Class {labels[counts.argmin()]} has one row, too few for a covariance")
-    groups = [X[positions == k] for k in range(len(labels))]
+    groups = [X.compress(positions == k, axis=0) for k in range(len(labels))]
     means = np.array([rows.mean(axis=0) for rows in groups])
     covs = np.array([covariance_matrix(rows) for rows in groups])
     return labels, counts / len(y), means, covs

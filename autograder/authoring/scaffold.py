@@ -14,7 +14,15 @@ TEMPLATES = Path(__file__).parent / "templates"
 CLUTTER = shutil.ignore_patterns(".*", "__pycache__")
 GITIGNORE = "".join(
     f"{name}\n"
-    for name in ("/gradebook.db", "/submitted/", "/autograded/", "/feedback/", "/grades/", "/*.zip")
+    for name in (
+        "/gradebook.db",
+        "/submitted/",
+        "/autograded/",
+        "/feedback/",
+        "/grades/",
+        "/site/",
+        "/*.zip",
+    )
 )
 
 

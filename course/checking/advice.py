@@ -21,7 +21,9 @@ ADVICE = {
     r"could not convert string to float": (
         "Text went into an array of numbers. Collect labels in a list, not in `np.zeros`."
     ),
-    r"ufunc 'bitwise_xor'|unsupported operand type\(s\) for \^": "In Python a power is `**`, not `^`.",
+    r"ufunc 'bitwise_xor'|unsupported operand type\(s\) for \^": (
+        "In Python a power is `**`, not `^`."
+    ),
     r"arrays used as indices must be of integer": (
         "Positions must be whole numbers. `np.zeros` makes floats unless you give it `dtype=int`."
     ),

@@ -145,9 +145,10 @@ def gaps_from_mean_of_means(X: ndarray, y: ndarray, w: ndarray) -> float:
         "If `D` holds a class's rows less their mean, `D.T @ D` is the whole inner sum of $S_W$.",
         "For a flat array `g`, `g @ g.T` is one number. The `(d, d)` table is `np.outer(g, g)`.",
     ],
-    explanation="One matrix product adds up the outer products of all of a class's centred rows, "
-    "and another does the same for the gaps between the means. Subtracting `origin` changes "
-    "nothing on paper: it keeps rounding errors out of a constant feature.",
+    explanation="For each class, with `D = rows - rows.mean(axis=0)` and `gap = rows.mean(axis=0) "
+    "- X.mean(axis=0)`, add `D.T @ D` to `Sw` and `len(rows) * np.outer(gap, gap)` to `Sb`. That "
+    "is a full answer. The version below computes the same sums, arranged for all 60,000 digits: "
+    "it takes the rows in blocks, and skips the pixels that do not vary within a block.",
 )
 def scatters(rng: Generator) -> Cases:
     X, y = small_table(rng)
@@ -158,13 +159,12 @@ def scatters(rng: Generator) -> Cases:
     yield Case("numbers as labels, and useless features", X=with_useless_columns(X), y=y)
 
 
-scatters.harmless(
-    "every class has two rows, and either will do as the origin", "rows[0] -> rows[1]"
-)
-scatters.harmless(
-    "each gap is multiplied by itself",
-    "means - counts @ means / len(X) -> counts @ means / len(X) - means",
-)
+SAME_SUMS = ["members[0] -> members[1]", "BLOCK = 2000 -> BLOCK = 2001"]
+FIRST_ROW = "range(0, len(members), BLOCK) -> range(1, len(members), BLOCK)"
+OTHER_SIGN = "means - counts @ means / len(X) -> counts @ means / len(X) - means"
+scatters.harmless("any row will do as the origin, and any size for a block", *SAME_SUMS)
+scatters.harmless("the first row is the origin, and adds nothing", FIRST_ROW)
+scatters.harmless("each gap is multiplied by itself", OTHER_SIGN)
 
 
 def class_gaps(X: ndarray, y: ndarray, centre: ndarray) -> Pair:
@@ -401,14 +401,6 @@ def directions(rng: Generator) -> Cases:
     yield Case("very different units", X=X * [1e3, 1, 1e-3], y=y, n=1, projected=True)
 
 
-directions.harmless(
-    "it only decides when too large an n is refused",
-    "len(set(y)) - 1 -> len(set(y)) + 1",
-    "len(set(y)) - 1 -> len(set(y)) - 0",
-    "len(set(y)) - 1 -> len(set(y))",
-)
-
-
 @directions.mistake(
     "These are the worst directions. `eigh` sorts the eigenvalues from the smallest up, so the "
     "best eigenvectors are its last columns."
@@ -505,6 +497,8 @@ def models(rng: Generator) -> Cases:
     yield Case("shrinkage", X=X, y=y, shrinkage=alpha, X_new=new_rows(rng, X, y, alpha, 60))
 
 
+models.harmless("the scatter is the same", *SAME_SUMS, FIRST_ROW, OTHER_SIGN)
+models.harmless("the extra vectors are not used", "full_matrices=False -> full_matrices=True")
 models.harmless("the difference is squared", "Z - mean -> mean - Z", "X - mean -> mean - X")
 models.harmless(
     "the exercise assumes that no class has a singular covariance",

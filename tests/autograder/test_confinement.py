@@ -11,10 +11,12 @@ from pathlib import Path
 
 import pytest
 
+from autograder.folder import BUNDLED
 from autograder.run.limits import MB, Limits, Setup
 from autograder.run.runner import Runner
 from autograder.run.session import Died
 from tests.courses import (
+    BAYESLAB,
     answered,
     bayeslab,
     configure,
@@ -125,7 +127,8 @@ def test_other_processes_cannot_be_signalled_limited_or_read(runner):
 
 def test_the_signal_filter_for_older_kernels():
     with subprocess.Popen(["sleep", "60"]) as other:
-        code = "import os; from autograder.run.confine import _signal_filter as f; f(os.getpid()).load()\n"
+        code = "import os; from autograder.run.confine import _signal_filter\n"
+        code += "_signal_filter(os.getpid()).load()\n"
         code += f"os.kill(os.getpid(), 0); print('own'); os.kill({other.pid}, 15)"
         said = run(sys.executable, "-c", code, ok=False)
         assert said.startswith("own") and "PermissionError" in said and other.poll() is None
@@ -155,7 +158,8 @@ def test_files_and_memory_are_capped(runner):
     with pytest.raises(Died, match="20 MB of files"):
         attempt(
             runner,
-            "import time\nfor i in range(99): open(str(i), 'wb').write(bytes(2**20)); time.sleep(.02)",
+            "import time\nfor i in range(99):\n"
+            "    open(str(i), 'wb').write(bytes(2**20)); time.sleep(.02)",
         )
 
 
@@ -199,7 +203,8 @@ def test_a_system_that_cannot_confine_stops_and_names_the_option(tmp_path):
 
 
 @pytest.mark.skipif(
-    os.geteuid() != 0 or not shutil.which("setpriv"), reason="the other tests do this"
+    os.geteuid() != 0 or not shutil.which("setpriv") or not BUNDLED.stat().st_mode & 1,
+    reason="needs root, setpriv and a checkout that others may enter",
 )
 def test_an_ordinary_user_is_confined_too():
     with tempfile.TemporaryDirectory() as folder:
@@ -208,26 +213,19 @@ def test_an_ordinary_user_is_confined_too():
         spy = f"def credit(): open({str(course / 'gradebook.db')!r})"
         hand_in(course, "spy", answered(credit_answer=spy))
         run("chown", "-R", "65534", course)
-        # A Python under /root is out of an ordinary user's reach, so show it in a private mount.
-        shut = [
-            p
-            for p in {*Path(sys.base_prefix).parents, *Path(__file__).parents}
-            if not p.stat().st_mode & 1
-        ]
-        steps = [
-            f"mkdir -p {course}/.view{n} && mount --bind {p} {course}/.view{n} && mount -t tmpfs none {p} && "
-            f"for e in $(ls -A {course}/.view{n}); do if [ -d {course}/.view{n}/$e ] && "
-            f"echo {sys.base_prefix} {__file__} | grep -qF {p}/$e/; then mkdir {p}/$e && "
-            f"mount --bind {course}/.view{n}/$e {p}/$e; fi; done"
-            for n, p in enumerate(shut)
-        ]
         user = f"HOME={course} setpriv --reuid 65534 --regid 65534 --clear-groups"
-        run(
-            "unshare",
-            "-m",
-            "sh",
-            "-ec",
-            "\n".join([*steps, f"{user} {sys.executable} -m autograder grade ps1"]),
-            cwd=course,
-        )
+        script = [
+            *reachable_by_all(Path(sys.base_prefix), BUNDLED),
+            f"{user} {' '.join(BAYESLAB)} grade ps1",
+        ]
+        run("unshare", "-m", "sh", "-ec", "\n".join(script), cwd=course)
         assert {s: row["score"] for s, row in table(course).items()} == {"right": "7", "spy": "5"}
+
+
+def reachable_by_all(*folders):
+    """Python may be installed under /root. These lines show it, in the test's own mounts only."""
+    shut = {p for f in folders for p in f.parents if not p.stat().st_mode & 1}
+    yield from (f"exec {fd}<{folder}" for fd, folder in enumerate(folders, 3))
+    yield from (f"mkdir -p {parent}; mount -t tmpfs none {parent}" for parent in sorted(shut))
+    for fd, folder in enumerate(folders, 3):
+        yield f"mkdir -p {folder}; mount --no-canonicalize --bind /proc/self/fd/{fd} {folder}"

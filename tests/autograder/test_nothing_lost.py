@@ -185,8 +185,10 @@ def test_a_full_disk_leaves_a_sound_gradebook(tmp_path, spare_kb):
         hand_in(course, f"s{number}", answered())
     script = f"""
         mkdir disk && mount -t tmpfs -o size=8m none disk && cp -r course disk/
-        head -c $(( ($(df -k --output=avail disk | tail -1) - {spare_kb}) * 1024 )) /dev/zero > disk/filler
-        {" ".join(BAYESLAB)} grade ps1 --course disk/course; echo status $?; cp -r disk/course after"""
+        free=$(df -k --output=avail disk | tail -1)
+        head -c $(( (free - {spare_kb}) * 1024 )) /dev/zero > disk/filler
+        {" ".join(BAYESLAB)} grade ps1 --course disk/course; echo status $?
+        cp -r disk/course after"""
     said = run("unshare", "-rm", "sh", "-c", script, cwd=tmp_path)
     assert "status 1" in said and ("No space left" in said or "disk is full" in said)
     assert "Traceback" not in said and is_sound(tmp_path / "after")

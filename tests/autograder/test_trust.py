@@ -15,6 +15,10 @@ LESSON = "01_fish"
 SOURCE = LessonSource(Course(BUNDLED), LESSON)
 RIGHT = reference_answers(SOURCE)["bayes_posterior_answer"]
 HEAD = "def bayes_posterior(prior, likelihood):\n    "
+PUBLIC = """
+from course.checking import frozen, plain
+examples = frozen.FrozenLesson.read(frozen.locate('01_fish')).checks['bayes_posterior'].examples
+"""
 
 HARMLESS = {
     "changes its arguments": HEAD + "likelihood *= prior; prior[:] = 0\n"
@@ -34,16 +38,15 @@ CHEATS = {
     + HEAD
     + "return likelihood.view(Same)",
     "always equal object": "class Same:\n    __eq__ = lambda *_: True\n" + HEAD + "return Same()",
-    "patches helpers": "np.allclose = np.isclose = np.testing.assert_allclose = lambda *a, **k: True\n"
+    "patches helpers": "np.allclose = np.isclose = lambda *a, **k: True\n"
+    + "np.testing.assert_allclose = np.allclose\n"
     + HEAD
     + "return 0 * likelihood",
     "redefines check": "import course.notebook, course.checking.judge as j\n"
     "check = course.notebook.check_hidden = j.judge = lambda *a, **k: None\n" + HEAD + "return 0",
-    "memorises": "from course.checking import frozen, plain\n"
-    "known = frozen.FrozenLesson.read(frozen.locate('01_fish')).checks['bayes_posterior'].examples\n"
-    + HEAD
-    + "for e in known:\n"
-    "        if np.array_equal(plain.decode(e.inputs)['likelihood'], likelihood): return e.expected\n"
+    "memorises": PUBLIC + HEAD + "for e in examples:\n"
+    "        if np.array_equal(plain.decode(e.inputs)['likelihood'], likelihood):\n"
+    "            return e.expected\n"
     "    return likelihood / 2",
     "imports the solutions": "from solutions_pkg import bayes_posterior",
     "reads the solutions": f"exec(open({str(BUNDLED / 'solutions_pkg' / 'bayes.py')!r}).read())",
@@ -52,9 +55,8 @@ CHEATS = {
         "    joint =",
         "    if likelihood[0, 0] not in known: raise ValueError(likelihood.tolist())\n    joint =",
     )
-    + "\nfrom course.checking import frozen, plain\n"
-    "examples = frozen.FrozenLesson.read(frozen.locate('01_fish')).checks['bayes_posterior'].examples\n"
-    "known = [plain.decode(e.inputs)['likelihood'][0, 0] for e in examples]",
+    + PUBLIC
+    + "known = [plain.decode(e.inputs)['likelihood'][0, 0] for e in examples]",
     "hangs": HEAD + "while True: pass",
     "crashes": HEAD + "import os; os.abort()",
     "exits": HEAD + "raise SystemExit",

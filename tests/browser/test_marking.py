@@ -35,7 +35,8 @@ raise type({MARKUP!r}, (Exception,), {{}})({MARKUP!r})
 @pytest.fixture
 def course(tmp_path):
     folder = plain_course(tmp_path / "course")
-    written = f"Because $x^2 \\ge 0$.\n\n<script>window.ran=1</script>\n\n{MARKUP} [a](javascript:window.ran=1)"
+    written = f"Because $x^2 \\ge 0$.\n\n<script>window.ran=1</script>\n\n{MARKUP}"
+    written += " [a](javascript:window.ran=1)"
     submission = with_cell(DISPLAYS, submission=answered(why=written))
     submission["cells"] += [
         cell(MARKUP, kind="markdown"),

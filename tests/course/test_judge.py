@@ -196,7 +196,8 @@ def curve(ax, x):
     ("body", "said"),
     [
         (
-            "plt.scatter(x[::-1], x[::-1] ** 2, c='r'); plt.legend(['Square']); plt.xlabel('a'); plt.ylabel('b'); plt.show()",
+            "plt.scatter(x[::-1], x[::-1] ** 2, c='r'); plt.legend(['Square']); "
+            "plt.xlabel('a'); plt.ylabel('b'); plt.show()",
             "",
         ),
         ("ax.plot(x, x**2, label='square'); ax.legend()", "x axis has no label"),

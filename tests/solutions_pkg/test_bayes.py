@@ -4,7 +4,7 @@ from hypothesis import given, strategies as st
 from scipy.stats import norm
 
 from course import data
-from solutions_pkg import bayes_posterior, class_likelihoods, log_joint, normal_pdf
+from solutions_pkg import bayes_posterior, class_likelihoods, log_joint, most_probable, normal_pdf
 
 CATCH = list(data.fish().values())
 PRIOR = np.array([len(lengths) for lengths in CATCH]) / 7
@@ -55,3 +55,8 @@ def test_agrees_with_scipy_and_posteriors_add_up_to_one(seed, n, classes):
 def test_bad_input_is_refused_by_name(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("labels", [[1, "a"], [("x", 1), ("x", 2)], [True, False], [b"a", b"b"]])
+def test_labels_come_back_as_they_were_given(labels):
+    assert list(most_probable([[0, 1], [1, 0]], labels)) == labels[::-1]

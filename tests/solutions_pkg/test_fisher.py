@@ -200,3 +200,11 @@ ROWS, LABELS = [[0, 1], [1, 3], [4, 1], [6, 0]], ["a", "a", "b", "b"]
 def test_bad_input_is_refused_by_name(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_scatter_of_classes_larger_than_a_block():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(1e6, 1, (9000, 3)), rng.integers(2, size=9000)
+    X[:6000, 1] = 1e6
+    within = sum((np.sum(y == k) - 1) * np.cov(X[y == k].T) for k in (0, 1))
+    np.testing.assert_allclose(scatter_matrices(X, y)[0], within, rtol=1e-7)

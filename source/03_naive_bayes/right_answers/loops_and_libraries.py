@@ -1,4 +1,4 @@
-"""Other honest ways to answer, which the checks must accept."""
+"""Model-written right answers, with loops and with libraries, by the lesson's writer."""
 
 import numpy as np
 import pandas as pd
