@@ -29,7 +29,7 @@ def main() -> None:
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     # So that neither side pays for compiling its libraries.
     ours = [BUNDLED / package for package in ("autograder", "course", "solutions_pkg")]
-    for folder in [sysconfig.get_path("purelib"), *ours]:
+    for folder in [sysconfig.get_path("purelib"), *map(str, ours)]:
         compileall.compile_dir(folder, quiet=2)
 
     tables: dict[str, Callable[[], Rows]] = {

@@ -43,7 +43,12 @@ def audit_exercise(home: Path, lesson: str, name: str, seeds: range) -> Findings
     exercise = source.exercises[name]
     earlier = {need: source.exercises[need].reference for need in exercise.needs}
     reference = reference_answers(source)[f"{name}_answer"]
-    others = {style: cells[name] for style, cells in right_answers(source).items() if name in cells}
+    # With the same writer's earlier answers, as in a real notebook.
+    others = {
+        style: "\n".join(cells.get(each, "") for each in [*exercise.needs, name])
+        for style, cells in right_answers(source).items()
+        if name in cells
+    }
     wrong = {mistake: mistaken_answer(source, name, mistake) for mistake in exercise.mistakes}
     stub = next(cell.source for cell in release(source).cells if cell.id == f"{name}_answer")
 

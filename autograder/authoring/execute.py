@@ -22,14 +22,14 @@ def executed(notebook: NotebookNode, folder: Path, origin: Path) -> NotebookNode
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
-        extra_arguments=["--IPKernelApp.log_level=ERROR", "--InteractiveShell.colors=nocolor"],
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
         resources={"metadata": {"path": str(folder)}},
     ).execute()
     done.metadata = notebook.metadata
     for number, cell in enumerate(done.cells, 1):
         for output in cell.get("outputs", []):
             if output.output_type == "error" or output.get("name") == "stderr":
-                problem = output.get("text") or "\n".join(output.traceback)
+                problem = output.get("text") or f"{output.ename}: {output.evalue}"
                 raise Refusal(f"{origin}, {describe(cell, number)}:\n{problem}")
             # A widget dies with its kernel. Its still picture stays.
             output.get("data", {}).pop(WIDGET_VIEW, None)

@@ -52,9 +52,11 @@ def _answer_names(stub: str, model: str, grade_id: str) -> frozenset[str]:
 def identify(master: Master, cells: list[Cell]) -> Identity:
     identity = _by_ids(master, cells)
     _by_text(master, cells, identity)
-    for index, wanted in enumerate(master.cells):
-        if wanted.is_answer:
-            _find_answer(master, index, cells, identity)
+    # Every answer gets the pick of the cells in its own place, before any may look further.
+    for anywhere in (False, True):
+        for index, wanted in enumerate(master.cells):
+            if wanted.is_answer:
+                _find_answer(master, index, cells, identity, anywhere)
     return identity
 
 
@@ -88,29 +90,24 @@ def _by_text(master: Master, cells: list[Cell], identity: Identity) -> None:
         last = identity.get(cell, last)
 
 
-def _find_answer(master: Master, index: int, cells: list[Cell], identity: Identity) -> None:
+def _find_answer(
+    master: Master, index: int, cells: list[Cell], identity: Identity, anywhere: bool
+) -> None:
     """Where the answer's cell is gone or still blank, look for the answer in the added cells."""
     wanted = master.cells[index]
     own = [cell for cell in cells if identity.get(cell) == index]
     if any(not is_untouched(cell, wanted) for cell in own):
         return
     added = [c for c in cells if c not in identity and c.gist and not c.was_locked]
-    near = _in_the_gap(master, index, cells, identity, set(added))
-    names = answer_names(wanted)
-    defining = [c for c in added if c.kind == "code" and names & defined_names(c.source)]
-    # A variable such as `x` may be set anywhere. Only a function's name is proof from afar.
-    is_function = any(
-        name in defined_names(wanted.released) or f"{name}_answer" == wanted.grade_id
-        for name in names
-    )
-    found = [c for c in defining if c in near] or (defining if is_function else [])
-    if not found and (wanted.is_graded or not own):
+    near, names = _in_the_gap(master, index, cells, identity, set(added)), answer_names(wanted)
+    # A variable such as `x` may be set anywhere. Only the exercise's own name is proof from afar.
+    telling = names & (defined_names(wanted.released) | {wanted.grade_id.removesuffix("_answer")})
+    place, proof = (added, telling) if anywhere else (near, names)
+    found = [cell for cell in place if cell.kind == "code" and proof & defined_names(cell.source)]
+    if anywhere and not found and (wanted.is_graded or not own):
         found = [cell for cell in near if cell.kind == wanted.kind]
-        found = found or [
-            c
-            for c in near
-            if not own and (wanted.kind != "code" or names & defined_names(c.source))
-        ]
+        if not (found or own):  # Its type may have been changed as well.
+            found = [c for c in near if wanted.kind != "code" or names & defined_names(c.source)]
     identity |= dict.fromkeys(found, index)
 
 

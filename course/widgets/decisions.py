@@ -105,7 +105,8 @@ def thermostat(
         posterior = tempered[model, temperature]
         correct = posterior.argmax(axis=1) == y
         figure, (left, right) = canvas(1, 2)
-        draw_reliability(left, {model: reliability(posterior.max(axis=1), correct, edges)})
+        confidence = posterior.max(axis=1).clip(max=1)  # Rounding can carry it past the last edge.
+        draw_reliability(left, {model: reliability(confidence, correct, edges)})
         left.set_title(f"T = {temperature:g}: accuracy {correct.mean():.2f}")
         # Even steps, as on the slider. A log axis would take longer to draw than all the rest.
         right.plot([losses[model, t] for t in TEMPERATURES], color=MODEL_COLOURS[model])

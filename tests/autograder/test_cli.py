@@ -7,7 +7,8 @@ from tests.courses import bayeslab, plain_course, run, table, write
 
 def test_help_imports_nothing_slow():
     said = run(sys.executable, "-X", "importtime", "-m", "autograder", "--help")
-    assert not {"numpy", "nbgrader", "nbformat", "IPython"} & set(said.split())
+    imported = {line.split()[-1] for line in said.splitlines() if line.startswith("import time")}
+    assert "typer" in imported and not {"numpy", "nbgrader", "nbformat", "IPython"} & imported
     commands = "demo study init build handout grade mark export new audit site"
     assert set(commands.split()) <= set(said.split())
 

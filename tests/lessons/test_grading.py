@@ -103,7 +103,7 @@ def test_stock_nbgrader_works_and_gives_the_same_marks(lesson, tmp_path):
     assert "Success" in nbgrader("validate", f"source/{lesson.name}/{lesson.name}.ipynb", cwd=stock)
     nbgrader("autograde", lesson.name, cwd=stock)
     nbgrader("generate_feedback", lesson.name, cwd=stock)
-    assert "mixed" in feedback(stock, "mixed", lesson.name)
+    assert "/ 20.0" in feedback(stock, "mixed", lesson.name)
 
     bayeslab("grade", lesson.name, cwd=ours)
     assert auto_scores(ours, lesson.name) == auto_scores(stock, lesson.name)

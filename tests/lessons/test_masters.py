@@ -19,8 +19,9 @@ def scaled(value):
     if isinstance(value, tuple):
         return tuple(map(scaled, value))
     return value * {factor} if numpy.asarray(value).dtype.kind == "f" else value
-right = solutions_pkg.{name}
-solutions_pkg.{name} = functools.wraps(right)(lambda *a, **k: scaled(right(*a, **k)))
+def tampered(right):
+    return functools.wraps(right)(lambda *a, **k: scaled(right(*a, **k)))
+solutions_pkg.{name} = tampered(solutions_pkg.{name})
 """
 
 
