@@ -1,12 +1,12 @@
 """What the names in an LMS download say: whose file it is, and from which attempt."""
 
 import math
-import os
 import re
 import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import takewhile
 
 from autograder.collect.entries import Entry
 from autograder.errors import Unreadable
@@ -102,7 +102,7 @@ def _assignment_prefix(whos: set[str], receipts: dict[str, tuple[str, str]], les
     for who, (username, _) in receipts.items():
         if username:
             return who.removesuffix(username)
-    common = os.path.commonprefix(sorted(whos))
+    common = "".join(c[0] for c in takewhile(lambda c: len(set(c)) == 1, zip(*whos)))
     if common.lower().startswith(f"{lesson.lower()}_"):
         return common[: len(lesson) + 1]
     return common[: common.rfind("_") + 1]

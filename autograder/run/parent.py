@@ -11,6 +11,7 @@ import os
 import shutil
 import signal
 import socket
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -75,9 +76,10 @@ def _serve(line: socket.socket, setup: Setup, arguments: list[str], children: se
         if may_fork:
             pid = _fork(kernel, line, fds[0], Path(request["start"]))
         else:
-            os.set_inheritable(fds[0], True)
             command = [*COMMAND, str(fds[0]), *arguments, request["start"]]
-            pid = os.posix_spawn(sys.executable, command, os.environ, setsid=True)
+            fresh = subprocess.Popen(command, pass_fds=fds, start_new_session=True)
+            # A return code keeps Popen from collecting the process, which is for `_end` to do.
+            pid, fresh.returncode = fresh.pid, 0
         children.add(pid)
         os.close(fds[0])
         wire.send(line, pid)
