@@ -1,5 +1,6 @@
 """The `bayeslab` command. Each subcommand imports its work late, so that `--help` is quick."""
 
+import gc
 import os
 import sys
 
@@ -24,7 +25,11 @@ def main() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # nbgrader and Jupyter look for their helpers on PATH, also when the venv is not activated.
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    # Most of what gets allocated is libraries, which live to the end. Collecting it is wasted time.
+    gc.set_threshold(50_000)
     try:
         app(prog_name="bayeslab")
     except (Refusal, OSError) as error:
         sys.exit(f"bayeslab: {error}")
+    finally:
+        gc.freeze()

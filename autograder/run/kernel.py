@@ -21,12 +21,18 @@ from autograder.run.limits import OUT_OF_MEMORY, Setup
 from autograder.run.readable import PRIVATE_PACKAGES
 from autograder.run.shell import Shell
 
-WARM_UP = "def warm(x):\n    return x\nwarm(1)"
-# Matplotlib loads much of itself only on first use.
-WARM_UP_PLOTS = """
+# Libraries load much of themselves only on first use.
+WARM_UP = {
+    "IPython": "def warm(x):\n    return x\nwarm(1)",
+    "matplotlib.pyplot": """
 import matplotlib.pyplot as plt
-plt.plot([0, 1], label="a"); plt.legend(); plt.show()
-"""
+plt.plot([0, 1], label="a"); plt.legend(); plt.show()""",
+    "pandas": """
+import io, pandas as pd
+table = pd.read_csv(io.StringIO("a,b\\nx,1\\ny,2"))
+table.groupby("a").b.agg(["mean"]).reset_index().merge(table).sort_values("a").round(3)""",
+    "scipy.stats": "import scipy.stats as stats\nstats.zscore([1, 2]), stats.norm.pdf(0)",
+}
 
 
 class Kernel:
@@ -52,7 +58,9 @@ class Kernel:
             # Not every name is a module, and a real failure belongs to the cell that meets it.
             with contextlib.suppress(Exception):
                 importlib.import_module(module)
-        self.shell.run(WARM_UP + (WARM_UP_PLOTS if "matplotlib.pyplot" in sys.modules else ""))
+        for module, cell in WARM_UP.items():
+            if module in sys.modules:
+                self.shell.run(cell)
         self.shell.reset()
         if self.setup.is_lesson:
             self.probe = importlib.import_module("course.checking.probe").probe

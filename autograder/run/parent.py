@@ -13,6 +13,7 @@ import signal
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,8 @@ def _kernel(setup: Setup, folder: str) -> Any:
 
 def _serve(line: socket.socket, setup: Setup, arguments: list[str], children: set[int]) -> None:
     try:
-        kernel = _kernel(setup, arguments[0])
+        # Without forks there is nothing to warm up, only a confinement to try.
+        kernel = _kernel(setup if setup.fork else replace(setup, preload=[]), arguments[0])
     except (OSError, ImportError) as error:
         wire.send(line, {"problem": str(error)})
         line.recv(1)  # The folder must stay until the grader has finished with it.
