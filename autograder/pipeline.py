@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 from autograder.assignment.prepare import master_paths, prepare, read_json, sources_of
 from autograder.assignment.settings import require_supported, run_setup
 from autograder.folder import Course
-from autograder.progress import progress_bar
 from autograder.run.environment import ONE_THREAD
+from autograder.terminal import progress_bar
 from autograder.workers import Cluster, Local, Workers
 
 if TYPE_CHECKING:
@@ -45,7 +45,6 @@ class Summary:
     kind: str
     graded: int = 0
     unchanged: int = 0
-    students_seconds: float = 0.0
     changes: list[list[Any]] = field(default_factory=list)
     published: "Published | None" = None
 
@@ -112,7 +111,6 @@ def _grade_all(intake: "Intake", marks: "Marks", workers: Workers) -> Summary:
                 summary.unchanged += 1
                 continue
             summary.graded += 1
-            summary.students_seconds += handled.record.result.seconds
             summary.changes += handled.changes()
             batch.append(handled)
             if time.monotonic() - committed > BATCH_SECONDS:

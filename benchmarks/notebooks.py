@@ -3,10 +3,10 @@
 import contextlib
 import io
 import multiprocessing
-import resource
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from autograder.folder import BUNDLED, Course
@@ -46,7 +46,8 @@ def _play(cells: list[str], exercises: list[str]) -> list[str]:
         redraw: Any = Explorer.redraw
         Explorer.redraw = lambda self: explorers.append(self) or redraw(self)  # type: ignore[method-assign,func-returns-value]
         whole = imported + first + sum(map(run, cells[1:]))
-        memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        # Not getrusage, whose peak is inherited from the process that started this one.
+        memory = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
         check = max(run(f"check({name!r})") for name in exercises)
         hint = run(f"hint({exercises[0]!r})")
         load = max(map(seconds, [data.activity, data.digits, data.tumours, data.penguins]))

@@ -142,8 +142,11 @@ def _other_assignments(course: Course, name: str) -> dict[str, frozenset[str]]:
 
     others = {}
     for other in set(course.assignments()) - {name}:
+        paths = [
+            p for step in ("source", "release") for p in course.path(step, other).glob("*.ipynb")
+        ]
         try:
-            notebooks = [read_json(path) for path in master_paths(course, other)]
+            notebooks = list(map(read_json, paths))
             others[other] = frozenset(gist(text) for n in notebooks for text in sources_of(n))
         except (Refusal, LookupError):
             continue  # An unfinished draft must not stop this assignment's grading.

@@ -16,7 +16,7 @@ WARM_LIBRARIES = re.compile(
     r"(numpy|pandas|scipy|matplotlib|mpl_toolkits|sklearn|sympy|seaborn|statsmodels|networkx|PIL"
     r"|skimage|ipywidgets|pytest|unittest|hashlib)(\.|$)"
 )
-CONVERTERS = ["BaseConverter", "Autograde", "GenerateFeedback"]
+CONVERTERS = ["BaseConverter", "Autograde", "GenerateFeedback", "Exporter", "NotebookExporter"]
 OWN_CODE = ["sanitize_preprocessors", "autograde_preprocessors", "preprocessors"]
 OWN_CODE += ["pre_convert_hook", "post_convert_hook", "exporter_class"]
 OWN_SETTINGS = {

@@ -7,8 +7,8 @@ from concurrent.futures import ProcessPoolExecutor
 
 from autograder.audit.trials import Findings, audit_exercise
 from autograder.authoring.source import LessonSource
-from autograder.progress import progress_bar
 from autograder.run.environment import ONE_THREAD
+from autograder.terminal import progress_bar
 
 REQUIRED_SHARE = 0.98
 

@@ -4,17 +4,12 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from autograder.folder import Course
+from autograder.terminal import printable
 
 if TYPE_CHECKING:
     from autograder.pipeline import Summary
 
 MAX_ROWS = 40
-
-
-def printable(text: str, width: int = 300) -> str:
-    """Students' text, with nothing in it that a terminal would obey."""
-    shown = "".join(c if c.isprintable() else " " for c in text)
-    return shown if len(shown) <= width else shown[: width - 1] + "…"
 
 
 def print_summary(course: Course, lesson: str, summary: "Summary", seconds: float) -> None:

@@ -105,7 +105,7 @@ def _with_cause(item: Item) -> Item:
     own = [answer for answer in item.answers if answer.grade_id]
     if not item.is_attempted and any(answer.error for answer in own) and not item.test:
         return replace(item, is_attempted=True, message="Your cell did not run to its end.")
-    if not item.is_attempted and not item.test:
+    if not item.is_attempted and own and all(answer.is_blank for answer in own):
         return replace(item, message="")
     return item
 

@@ -48,21 +48,23 @@ def _grade(runner: Runner, assignment: Assignment, upload: Upload) -> Graded:
     given = {k: v for k, v in assignment.support.items() if k not in assignment.replaceable}
     around = given | choice.files
     files = dict(around)
-    planned = []
-    for master in assignment.masters:
-        found = choice.notebooks.get(master.name)
-        repaired = repair(master, found.cells) if found else None
-        planned.append(
-            (master, repaired.steps if repaired else _as_given(master, "released"), found)
-        )
-        result.notes += repaired.notes if repaired else []
+    # A plain test may open the notebook itself, as it can under nbgrader.
+    if not assignment.checks:
+        around |= {f"{name}.ipynb": each.file.content for name, each in choice.notebooks.items()}
     with runner.folder_with(around) as workspace:
-        for master, steps, found in planned:
-            run = run_notebook(runner, assignment, steps, workspace) if found else NotebookRun()
-            items = items_of(assignment, master, steps, run)
-            result.items += items if found else map(_not_handed_in, items)
-            result.notes += _notes(run)
-            result.seconds += run.seconds
+        for master in assignment.masters:
+            if found := choice.notebooks.get(master.name):
+                repaired = repair(master, found.cells)
+                steps, run = (
+                    repaired.steps,
+                    run_notebook(runner, assignment, repaired.steps, workspace),
+                )
+                result.items += items_of(assignment, master, steps, run)
+                result.notes += repaired.notes + _notes(run)
+                result.seconds += run.seconds
+            else:
+                steps, run = _as_given(master, "released"), NotebookRun()
+                result.items += map(_not_handed_in, items_of(assignment, master, steps, run))
             files[f"{master.name}.ipynb"] = autograded_notebook(master, steps, run)
     if choice.doubt and result.items:
         result.items[0].review = f"{choice.doubt} {result.items[0].review}".strip()
@@ -92,14 +94,18 @@ def rehearse(runner: Runner, assignment: Assignment) -> None:
     """If the instructor's own solution cannot run here, every student would get 0 for it."""
     if assignment.checks:  # A lesson's checks bring their own inputs.
         return runner.require_working()
-    with runner.folder_with(assignment.support) as workspace:
-        for master in assignment.masters:
-            steps = _as_given(master, "model")
+    solved = [(master, _as_given(master, "model")) for master in assignment.masters]
+    notebooks = {
+        f"{m.name}.ipynb": autograded_notebook(m, steps, NotebookRun()) for m, steps in solved
+    }
+    with runner.folder_with(assignment.support | notebooks) as workspace:
+        for master, steps in solved:
             run = run_notebook(runner, assignment, steps, workspace)
-            failing = any(item.score == 0 < item.points and not item.is_manual
-                          for item in items_of(assignment, master, steps, run))  # fmt: skip
+            items = items_of(assignment, master, steps, run)
+            if not any(item.score == 0 < item.points and not item.is_manual for item in items):
+                continue
             for step, ran in run.cells.items():
-                if failing and any(WITHHELD.match(error["ename"]) for error in ran.errors):
+                if any(WITHHELD.match(error["ename"]) for error in ran.errors):
                     raise Refusal(
                         f"Your own {master.name}.ipynb fails when it is run as a submission is, so "
                         f"nobody was graded. In cell {step.position + 1:g}:\n{ran.problem}\n"

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.commands.summary import printable
 from autograder.errors import Refusal
 from autograder.files import write_whole
 from autograder.folder import Course
 from autograder.publish.publish import refresh
 from autograder.publish.standing import Standing
 from autograder.sheets.fill import Mark, fill_sheet
+from autograder.terminal import printable
 
 
 def export_marks(

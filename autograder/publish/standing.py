@@ -131,6 +131,7 @@ def _apply_lateness(
 ) -> None:
     assert standing.record is not None
     due = marks.due and marks.due + (submission.extension or timedelta())
+    time = time or submission.timestamp  # The instructor may have entered one in the gradebook.
     seconds = policy.seconds_late(time, due)
     marks.change(api.SubmittedAssignment, submission, timestamp=time)
     for name, notebook in submission.notebooks.items():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
-from autograder.assignment.model import Assignment, Master
+from autograder.assignment.model import Assignment, Master, gist
 from autograder.collect.upload import TIMESTAMP, File, Upload
 from autograder.errors import Unreadable
 from autograder.repair.identify import likeness
@@ -77,12 +77,13 @@ def _sort_out(
 
 
 def _master_of(assignment: Assignment, file: File, cells: list[Cell]) -> Master:
-    gists = {cell.gist for cell in cells}
+    gists = {cell.gist for cell in cells if cell.gist}
     stem = file.name.lower().partition(".ipynb")[0]
     scores = {master.name: likeness(master, cells) for master in assignment.masters}
     best = max(assignment.masters, key=lambda m: (scores[m.name], m.name.lower() == stem))
     # Assignments share headers and cell ids, so compare on what only one of the two has.
-    own = {cell.gist for master in assignment.masters for cell in master.cells}
+    given = [cell for master in assignment.masters for cell in master.cells]
+    own = {gist(text) for cell in given for text in (cell.released, cell.model)}
     for other, theirs in sorted(assignment.others.items()):
         if len(gists & (theirs - own)) > len(gists & (own - theirs)):
             raise Unreadable(f"is the notebook of {other}, not of {assignment.name}")

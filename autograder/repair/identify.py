@@ -30,6 +30,9 @@ def likeness(master: Master, cells: list[Cell]) -> float:
         bool(answer_names(cell) & defined) if answer_names(cell) else cell.grade_id in by_id
         for cell in answers
     )
+    tests = [cell for cell in fixed if cell.is_test]
+    if tests and not named and not any(map(is_there, tests)):
+        return 0  # A header in common is no sign: other assignments have it too.
     return max(text, 0.9 * named / max(len(answers), 1)) + text / 100
 
 

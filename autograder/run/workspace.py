@@ -22,8 +22,10 @@ class Workspace:
         (self.path / "home").mkdir()
         (self.path / "work").mkdir()
         for name, content in self.files.items():
-            (self.path / "work" / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.path / "work" / name).write_bytes(content)
+            path = self.path / "work" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            path.chmod(0o700)  # It may be a script, and confined code cannot change its mode.
 
     def reset(self) -> None:
         """A new folder, since the old one may hold links that the grader must not follow."""

@@ -159,3 +159,16 @@ def test_what_cannot_be_graded_is_refused_by_name(tmp_path, settings, named):
         master.metadata = {"kernelspec": {"name": "ir", "language": "R", "display_name": "R"}}
     said = bayeslab("grade", "ps1", cwd=plain_course(tmp_path, settings, master), ok=False)
     assert named in said and "nbgrader autograde" in said
+
+
+def test_a_test_may_run_a_script_and_open_its_own_notebook(tmp_path):
+    master = plain_master()
+    master.cells[7].source = """import subprocess
+assert subprocess.check_output("./six.sh") == b"6\\n" and "cells" in open("ps1.ipynb").read()"""
+    course = plain_course(tmp_path, master=master)
+    write(course / "source" / "ps1" / "six.sh", "#!/bin/sh\necho 6\n").chmod(0o755)
+    # A copy of the assignment under another name must not be taken for the one handed in.
+    write(course / "source" / "ps1_draft" / "ps1.ipynb", master)
+    hand_in(course, "sample", answered())
+    bayeslab("grade", "ps1", cwd=course)
+    assert table(course)["sample"]["score"] == "7"

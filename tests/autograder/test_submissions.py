@@ -209,6 +209,14 @@ HELD = {
     "html renamed": ({"ps1.ipynb": "<!DOCTYPE html>"}, "HTML"),
     "another lesson": ({"ps1.ipynb": released(OTHER)}, "ps2"),
     "unrelated": ({"ps1.ipynb": notebook(cell("print(1)"))}, "some other notebook"),
+    "only the header in common": (
+        {
+            "ps1.ipynb": notebook(
+                *plain_master().cells[:3], *plain_master().cells[-1:], cell("x = 1")
+            )
+        },
+        "some other notebook",
+    ),
     "two candidates": ({"a.ipynb": GOOD, "b.ipynb": square(["return 0"])}, "a.ipynb and b.ipynb"),
     "damaged beside the blank": (
         {"ps1.ipynb": released(plain_master()), "mine.ipynb": GOOD[:99]},

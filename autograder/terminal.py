@@ -1,7 +1,13 @@
-"""A progress bar for long work."""
+"""Writing to the terminal: progress on long work, and text that came from students."""
 
 import contextlib
 from collections.abc import Callable, Iterator
+
+
+def printable(text: str, width: int = 300) -> str:
+    """Students' text, with nothing in it that a terminal would obey."""
+    shown = "".join(c if c.isprintable() else " " for c in text)
+    return shown if len(shown) <= width else shown[: width - 1] + "…"
 
 
 @contextlib.contextmanager
