@@ -114,7 +114,7 @@ class Intake:
 
     def _is_current(self, record: Record) -> bool:
         result = record.result
-        if record.fingerprint != self.assignment.fingerprint:
+        if result.retry or record.fingerprint != self.assignment.fingerprint:
             return False
         folder = self.store.autograded(result.student)
         return bool(result.held) or (

@@ -3,11 +3,14 @@
 import ast
 import re
 import symtable
+import threading
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 
 MAX_PARSED = 200_000
+# In Python 3.11 and 3.12, two threads in `ast.parse` at once can make it raise SystemError.
+_PARSING = threading.Lock()
 MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 
 
@@ -48,7 +51,8 @@ def _parse(source: str) -> ast.AST | None:
     if len(source) > MAX_PARSED:
         return None
     try:
-        return ast.parse(MAGIC.sub(r"\1pass", source))
+        with _PARSING:
+            return ast.parse(MAGIC.sub(r"\1pass", source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 

@@ -28,11 +28,13 @@ def grade_upload(runner: Runner, assignment: Assignment, upload: Upload) -> Grad
     except (Refusal, OSError):
         raise
     except Unreadable as error:
-        cause = str(error)
+        cause, retry = str(error), False
     except Exception as error:
-        cause = f"The grader failed on it: {error!r:.300}"
+        cause, retry = f"The grader failed on it: {error!r:.300}", True
     fates = {file.origin: ("set aside", "the submission is held") for file in upload.files}
-    return Graded(Result(upload.student, upload.name, upload.kind, cause, fates=fates), {})
+    return Graded(
+        Result(upload.student, upload.name, upload.kind, cause, fates=fates, retry=retry), {}
+    )
 
 
 def _grade(runner: Runner, assignment: Assignment, upload: Upload) -> Graded:

@@ -63,6 +63,8 @@ class Result:
     time: str = ""
     late: bool = False
     seconds: float = 0.0
+    # The grader was at fault, not the submission, so the next run tries again.
+    retry: bool = False
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Result":

@@ -5,6 +5,7 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+import sys
 import time
 
 import psutil
@@ -221,3 +222,12 @@ def test_marks_do_not_depend_on_how_the_work_is_shared_out(tmp_path):
         tables.append(table(copy, "02_activity"))
     assert tables[0] == tables[1] == tables[2]
     assert all(tables[0][s.student][name] == "0" for s in samples for name in s.wrong)
+
+
+def test_a_fault_of_the_graders_holds_the_work_and_is_tried_again(tmp_path):
+    course = with_class(tmp_path, 1)
+    faulty = "import autograder.judge.job as job, autograder.cli as c; job.repair = None; c.main()"
+    run(sys.executable, "-c", faulty, "grade", "ps1", cwd=course)
+    assert (table(course)["s0"]["status"], table(course)["s0"]["score"]) == ("held", "")
+    bayeslab("grade", "ps1", cwd=course)
+    assert table(course)["s0"]["score"] == "7"
