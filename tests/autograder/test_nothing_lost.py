@@ -152,25 +152,23 @@ def test_after_an_interruption_the_next_run_carries_on(tmp_path, stop):
     with subprocess.Popen(
         [*BAYESLAB, "grade", "ps1", "-j", "2"], cwd=course, env=environment, start_new_session=True
     ) as grader:
-        while "sleep" not in [
-            p.name() for p in psutil.Process(grader.pid).children(True) if _named(p)
-        ]:
+        while "sleep" not in map(name_if_alive, psutil.Process(grader.pid).children(True)):
             assert grader.poll() is None
             time.sleep(0.02)
         started = psutil.Process(grader.pid).children(recursive=True)
         os.killpg(grader.pid, stop)
     assert grader.returncode != 0
     _, left = psutil.wait_procs(started, timeout=2)
-    assert not [p for p in left if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
+    assert not any(map(name_if_alive, left))
     assert is_sound(course) and not list(scratch.iterdir())
     said = bayeslab("grade", "ps1", cwd=course)
     assert "; 0 unchanged" not in said
     assert [row["score"] for row in table(course).values()] == ["7"] * 12
 
 
-def _named(process):
+def name_if_alive(process):
     try:
-        return process.name()
+        return process.status() != psutil.STATUS_ZOMBIE and process.name()
     except psutil.NoSuchProcess:
         return None
 
