@@ -5,7 +5,7 @@ from typing import Any
 
 from autograder.assignment.model import Assignment
 from autograder.collect.inbox import Inbox
-from autograder.collect.upload import Upload, read_upload
+from autograder.collect.upload import Upload, claimed_name, read_upload
 from autograder.errors import Refusal
 from autograder.record.marks import Marks, Submission, holds, label
 from autograder.record.store import Record, Store, harmless
@@ -63,7 +63,7 @@ class Intake:
         """Each student's full name, where the LMS gives one."""
         names = self.store.remembered("names")
         for student, found in self.inbox.students.items():
-            names[student] = next((claim.name for claim, _ in found if claim.name), "")
+            names[student] = claimed_name(found)
         self.store.remember("names", names)
         return {student: names.get(student, "") for student in self.students}
 

@@ -84,6 +84,11 @@ class Upload:
         )
 
 
+def claimed_name(found: list[tuple[Claim, Entry]]) -> str:
+    """The student's full name, where the LMS gives one."""
+    return next((claim.name for claim, _ in found if claim.name), "")
+
+
 def read_upload(student: str, kind: str, found: list[tuple[Claim, Entry]]) -> Upload:
     reader = _Reader()
     # Notebooks first, so that a folder of data cannot use up their share of the limits.
@@ -92,7 +97,7 @@ def read_upload(student: str, kind: str, found: list[tuple[Claim, Entry]]) -> Up
         described = File(str(entry.path), claim.file, b"", claim.order, time, claim.late)
         reader.add(replace(described, aside=claim.aside), entry, nesting=0)
     files = _with_timestamp(reader.files) if kind == "plain" else reader.files
-    return Upload(student, next((c.name for c, _ in found if c.name), ""), kind, files)
+    return Upload(student, claimed_name(found), kind, files)
 
 
 @dataclass

@@ -25,6 +25,14 @@ from solutions_pkg import (
 
 lesson = Lesson()
 
+# A label, and the numbers of inputs, hidden units and outputs.
+NETWORK_SIZES = [
+    ("three inputs, two hidden units, one output", 3, 2, 1),
+    ("as many inputs as units and outputs", 3, 3, 3),
+    ("one input", 1, 4, 2),
+    ("many inputs", 9, 4, 6),
+]
+
 Arrays = tuple[ndarray, ...]
 Function = Callable[[ndarray], float]
 
@@ -115,12 +123,7 @@ def edge_is_a_miss(landed: ndarray, targets: ndarray, tolerance: float) -> float
     "then adds up the units, with a different column of heights for each output.",
 )
 def networks(rng: Generator) -> Cases:
-    for label, n, units, m in [
-        ("three inputs, two hidden units, one output", 3, 2, 1),
-        ("as many inputs as units and outputs", 3, 3, 3),
-        ("one input", 1, 4, 2),
-        ("many inputs", 9, 4, 6),
-    ]:
+    for label, n, units, m in NETWORK_SIZES:
         yield Case(
             label,
             x=2 * some_numbers(rng, n),
@@ -508,12 +511,7 @@ def underflows(y: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> ndarr
     "input times the slopes that came back to it, summed over the observations.",
 )
 def passes_back(rng: Generator) -> Cases:
-    for label, n, units, m in [
-        ("three inputs, two hidden units, one output", 3, 2, 1),
-        ("as many inputs as units and outputs", 3, 3, 3),
-        ("one input", 1, 4, 2),
-        ("many inputs", 9, 4, 6),
-    ]:
+    for label, n, units, m in NETWORK_SIZES:
         yield Case(
             label,
             x=2 * some_numbers(rng, n),
