@@ -7,7 +7,7 @@ import sys
 import sysconfig
 from collections.abc import Callable
 
-from autograder.folder import BUNDLED
+from autograder.model.course import BUNDLED
 from benchmarks import algorithms, commands, grading, notebooks
 from benchmarks.timing import Rows
 

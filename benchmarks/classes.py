@@ -8,10 +8,10 @@ import nbformat
 from nbformat import NotebookNode, v4
 
 from autograder.authoring.execute import executed
+from autograder.authoring.sample_class import sample_class
 from autograder.authoring.scaffold import init_course
 from autograder.authoring.source import LessonSource
-from autograder.files import write_whole
-from autograder.samples.sample_class import sample_class
+from autograder.model.files import write_whole
 from benchmarks.timing import command
 
 PLAIN = "plain"

@@ -6,8 +6,8 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-from autograder.folder import BUNDLED, Course
-from autograder.record.store import Store
+from autograder.gradebook.store import Store
+from autograder.model.course import BUNDLED, Course
 from benchmarks.classes import PLAIN, make_class
 from benchmarks.timing import Rows, command, command_with_memory, show
 

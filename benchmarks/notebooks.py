@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from autograder.folder import BUNDLED, Course
+from autograder.model.course import BUNDLED, Course
 from benchmarks.timing import Rows, seconds, show, typical
 
 

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from course import record
-from course.checking import frozen, hidden
+from course.checking import frozen
 from course.checking.frozen import FrozenLesson
 from course.checking.judge import Verdict, blame_earlier, caller_in, judge, judge_fully
-from course.checking.lesson import load
 from course.messages import CheckFailed, UsageError, say, shorten_stub_errors
 
 
@@ -56,10 +55,9 @@ def check(exercise: Any) -> None:
 
 def check_hidden(name: str) -> None:
     """The hidden half of a check cell, for when stock nbgrader runs it in the course folder."""
-    lesson = _current().lesson.name
-    root = hidden.find_course(lesson)
-    exercise = load(root / "source" / lesson / "checks.py").exercises[name]
-    full = hidden.FullCheck.draw(exercise, hidden.secret_seed(root))
+    from autograder.grading.stock import full_check
+
+    full = full_check(_current().lesson.name, name)
     _raise_unless_passed(name, judge_fully(full, caller_in(_notebook_names())))
 
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import settings
 
 from autograder.authoring.source import LessonSource
-from autograder.folder import BUNDLED, Course
-from autograder.run.environment import ONE_THREAD
+from autograder.model.course import BUNDLED, Course
+from autograder.sandbox.environment import ONE_THREAD
 
 os.environ.update(ONE_THREAD, MPLBACKEND="agg")
 os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])

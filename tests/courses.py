@@ -12,7 +12,7 @@ from nbformat import v4
 
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import filled, reference_answers, release
-from autograder.folder import Course
+from autograder.model.course import Course
 
 KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
 BAYESLAB = [sys.executable, "-m", "autograder"]

@@ -5,7 +5,7 @@ import sys
 import sysconfig
 import zipfile
 
-from autograder.folder import BUNDLED
+from autograder.model.course import BUNDLED
 from tests.courses import hand_in, lesson_answered, run, table
 
 

@@ -14,10 +14,11 @@ import nbformat
 from nbformat import NotebookNode
 
 from autograder.authoring.execute import executed
-from autograder.authoring.source import PRIVATE, LessonSource
+from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import worked_answers
-from autograder.errors import Refusal
-from autograder.files import write_whole
+from autograder.model.errors import Refusal
+from autograder.model.files import write_whole
+from autograder.model.lesson import PRIVATE
 from course.checking.frozen import FrozenLesson
 from course.checking.judge import caller_in, judge
 

@@ -7,7 +7,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from autograder.authoring.master import describe
-from autograder.errors import Refusal
+from autograder.model.errors import Refusal
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

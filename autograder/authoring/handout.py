@@ -8,9 +8,9 @@ from pathlib import Path
 import course as course_package
 from autograder.authoring.build import files_in, stale_files
 from autograder.authoring.source import LessonSource
-from autograder.errors import Refusal
-from autograder.files import write_whole
-from autograder.folder import Course
+from autograder.model.course import Course
+from autograder.model.errors import Refusal
+from autograder.model.files import write_whole
 
 TEMPLATES = Path(__file__).parent / "templates"
 PACKAGE = Path(course_package.__file__).parent

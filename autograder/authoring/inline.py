@@ -12,8 +12,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from autograder.errors import Refusal
-from autograder.names import globals_used
+from autograder.model.errors import Refusal
+from autograder.model.names import globals_used
 
 # Argument guards and the registration of a mistake are no part of an answer.
 SCAFFOLDING = re.compile(r"shapes\(|.*\.mistake\(")

@@ -9,7 +9,7 @@ from typing import Any
 import jupytext
 from nbformat import NotebookNode, v4
 
-from autograder.errors import Refusal
+from autograder.model.errors import Refusal
 
 RUBRIC = "**Rubric**"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}

@@ -4,11 +4,12 @@ import re
 import shutil
 from pathlib import Path
 
-from autograder.authoring.source import PRIVATE, LessonSource
-from autograder.errors import Refusal
-from autograder.folder import BUNDLED, CONFIG, Course
+from autograder.authoring.source import LessonSource
+from autograder.model.course import BUNDLED, CONFIG, Course
+from autograder.model.errors import Refusal
+from autograder.model.lesson import PRIVATE
+from autograder.model.secret import secret_seed
 from course.checking import frozen
-from course.checking.hidden import secret_seed
 
 TEMPLATES = Path(__file__).parent / "templates"
 CLUTTER = shutil.ignore_patterns(".*", "__pycache__")
@@ -28,8 +29,8 @@ GITIGNORE = "".join(
 
 def init_course(folder: Path, lessons: list[str] | None = None) -> Course:
     """With the bundled lessons, or those named. Stock nbgrader can grade it straight away too."""
-    from autograder.assignment.masters import read_master
-    from autograder.record.database import open_gradebook, register
+    from autograder.gradebook.database import open_gradebook, register
+    from autograder.grading.masters import read_master
 
     if taken := [n for n in (CONFIG, "source", "release", "gradebook.db") if (folder / n).exists()]:
         raise Refusal(

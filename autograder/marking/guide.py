@@ -11,9 +11,9 @@ import nbformat
 from nbconvert.preprocessors import Preprocessor
 from nbformat.v4 import new_markdown_cell, new_output
 
-from autograder.folder import Course
-from autograder.judge.autograded import GUIDE, SKIPPED, one_block
-from autograder.markup import instructors_markdown, students_markdown
+from autograder.grading.autograded import GUIDE, SKIPPED, one_block
+from autograder.model.course import Course
+from autograder.model.markup import instructors_markdown, students_markdown
 
 BOX = '<div class="alert alert-info"><p><strong>For the marker</strong></p>{}</div>'
 STAND_IN = "Not run for this student. With the reference answers it gives:"

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.authoring.build import files_in
-from autograder.files import write_whole
+from autograder.model.files import write_whole
 from course.checking import frozen
 
 # For each lesson, the folders that it was copied to, and the edition that each was given.

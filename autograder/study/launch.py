@@ -6,11 +6,11 @@ from pathlib import Path
 import nbformat
 from filelock import FileLock
 
-from autograder.files import write_whole
-from autograder.folder import BUNDLED
-from autograder.jupyter import serve
+from autograder.model.course import BUNDLED
+from autograder.model.files import write_whole
 from autograder.study import welcome
 from autograder.study.copies import copy_lessons
+from autograder.study.jupyter import serve
 from course.checking import frozen
 
 # JupyterLab's settings for a learner: no instructor's menus, no news, and a quiet terminal.

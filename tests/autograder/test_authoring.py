@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from autograder.audit.mutants import mutants
+from autograder.authoring.audit.mutants import mutants
 from autograder.authoring.scaffold import init_course, new_lesson
 from tests.courses import bayeslab, copy_of, hand_in, lesson_answered, plain_course, table
 

@@ -9,9 +9,9 @@ import time
 import psutil
 import pytest
 
+from autograder.authoring.sample_class import sample_class
 from autograder.authoring.scaffold import init_course
 from autograder.authoring.source import LessonSource
-from autograder.samples.sample_class import sample_class
 from tests.courses import BAYESLAB, bayeslab, copy_of, hand_in, table, with_cell
 
 distributed = pytest.importorskip("distributed")

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from autograder.folder import BUNDLED
-from autograder.run.limits import MB, Limits, Setup
-from autograder.run.runner import Runner
-from autograder.run.session import Died
+from autograder.model.course import BUNDLED
+from autograder.model.limits import MB, Limits, Setup
+from autograder.sandbox.runner import Runner
+from autograder.sandbox.session import Died
 from tests.courses import (
     BAYESLAB,
     answered,
@@ -127,7 +127,7 @@ def test_other_processes_cannot_be_signalled_limited_or_read(runner):
 
 def test_the_signal_filter_for_older_kernels():
     with subprocess.Popen(["sleep", "60"]) as other:
-        code = "import os; from autograder.run.confine import _signal_filter\n"
+        code = "import os; from autograder.sandbox.confine import _signal_filter\n"
         code += "_signal_filter(os.getpid()).load()\n"
         code += f"os.kill(os.getpid(), 0); print('own'); os.kill({other.pid}, 15)"
         said = run(sys.executable, "-c", code, ok=False)

@@ -6,9 +6,9 @@ import random
 
 import pytest
 
+from autograder.authoring.sample_class import sample_class
 from autograder.authoring.scaffold import init_course
 from autograder.authoring.source import LessonSource
-from autograder.samples.sample_class import sample_class
 from tests.courses import FULL, answered, bayeslab, hand_in, plain_course, table
 
 WRONG = {

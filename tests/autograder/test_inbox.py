@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from autograder.collect.inbox import open_inbox
-from autograder.folder import Course
+from autograder.lms.inbox import open_inbox
+from autograder.model.course import Course
 from tests.courses import plain_course, write
 
 

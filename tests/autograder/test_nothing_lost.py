@@ -11,9 +11,9 @@ import time
 import psutil
 import pytest
 
+from autograder.authoring.sample_class import sample_class
 from autograder.authoring.scaffold import init_course
 from autograder.authoring.source import LessonSource
-from autograder.samples.sample_class import sample_class
 from tests.courses import (
     BAYESLAB,
     answered,
@@ -224,7 +224,7 @@ def test_marks_do_not_depend_on_how_the_work_is_shared_out(tmp_path):
 
 def test_a_fault_of_the_graders_holds_the_work_and_is_tried_again(tmp_path):
     course = with_class(tmp_path, 1)
-    faulty = "import autograder.judge.job as job, autograder.cli as c; job.repair = None; c.main()"
+    faulty = "import autograder.grading.job as j, autograder.cli as c; j.repair = None; c.main()"
     run(sys.executable, "-c", faulty, "grade", "ps1", cwd=course)
     assert (table(course)["s0"]["status"], table(course)["s0"]["score"]) == ("held", "")
     bayeslab("grade", "ps1", cwd=course)

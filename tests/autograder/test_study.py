@@ -14,8 +14,8 @@ import course
 from autograder.authoring.scaffold import init_course, new_lesson
 from autograder.authoring.source import LessonSource
 from autograder.cli import app
-from autograder.errors import Refusal
-from autograder.folder import BUNDLED, Course
+from autograder.model.course import BUNDLED, Course
+from autograder.model.errors import Refusal
 from autograder.study import copies, welcome
 from autograder.study.book import build
 from autograder.study.book.chapter import chapter

@@ -5,8 +5,8 @@ import pytest
 from autograder.authoring.scaffold import init_course
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import reference_answers
-from autograder.folder import BUNDLED, Course
-from course.checking.hidden import secret_seed
+from autograder.model.course import BUNDLED, Course
+from autograder.model.secret import secret_seed
 from course.checking.plain import decode
 from tests.courses import bayeslab, configure, feedback, hand_in, lesson_answered, table, write
 

@@ -8,7 +8,7 @@ from urllib.request import url2pathname
 
 import pytest
 
-from autograder.folder import BUNDLED, Course
+from autograder.model.course import BUNDLED, Course
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

@@ -17,7 +17,7 @@ import course
 from autograder.authoring.handout import write_handout
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import filled, release, walkthrough
-from autograder.folder import BUNDLED, Course
+from autograder.model.course import BUNDLED, Course
 from course import record
 from course.rerun import run
 from course.rerun.saved import choose

@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, strategies as st
 from hypothesis.extra import numpy as arrays
 
+from autograder.model.secret import secret_seed
 from course.checking import Case, Close, Drawing, Labels, Lesson, Parts, Table
-from course.checking.hidden import FullCheck, secret_seed
+from course.checking.hidden import FullCheck
 from course.checking.judge import caller_in, judge, judge_fully
 from course.checking.plain import Opaque, decode, encode
 

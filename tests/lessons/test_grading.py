@@ -4,6 +4,7 @@ import nbformat
 import pytest
 from markupsafe import escape
 
+from autograder.authoring.sample_class import sample_class
 from autograder.authoring.scaffold import init_course
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import (
@@ -13,9 +14,8 @@ from autograder.authoring.walkthrough import (
     release,
     right_answers,
 )
-from autograder.folder import Course
-from autograder.record.store import Store
-from autograder.samples.sample_class import sample_class
+from autograder.gradebook.store import Store
+from autograder.model.course import Course
 from tests.courses import auto_scores, bayeslab, copy_of, feedback, hand_in, nbgrader, table
 
 

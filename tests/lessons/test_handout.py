@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from autograder.authoring.walkthrough import mistaken_answer, reference_answers
-from autograder.folder import BUNDLED
+from autograder.model.course import BUNDLED
 from tests.courses import bayeslab
 
 # Plays a student's cells. Started with -S, so the installed bayeslab cannot be imported.

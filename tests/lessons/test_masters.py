@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.folder import BUNDLED
+from autograder.model.course import BUNDLED
 from tests.courses import run, write
 
 SANITISER = Path(__file__).with_name("nbval.cfg")

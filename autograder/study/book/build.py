@@ -13,9 +13,9 @@ import nbformat
 
 from autograder.authoring.build import files_in
 from autograder.authoring.source import LessonSource
-from autograder.errors import Refusal
-from autograder.files import write_whole
-from autograder.folder import Course
+from autograder.model.course import Course
+from autograder.model.errors import Refusal
+from autograder.model.files import write_whole
 from autograder.study.book.chapter import chapter
 
 TEMPLATES = Path(__file__).with_name("templates")

@@ -9,7 +9,7 @@ from nbformat import NotebookNode, v4
 from autograder.authoring.build import files_in
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import reference_answers, release
-from autograder.errors import Refusal
+from autograder.model.errors import Refusal
 
 # Lines that speak to someone at a live notebook, and to no reader.
 HOUSEKEEPING = re.compile(r"^(from course import final_check|(final_check|progress)\(\))$", re.M)

@@ -6,9 +6,9 @@ import unicodedata
 import pytest
 from hypothesis import given, strategies as st
 
-from autograder.errors import Refusal
-from autograder.sheets.fill import Mark, fill_sheet
-from autograder.sheets.sheet import MOST_BYTES
+from autograder.lms.sheets.fill import Mark, fill_sheet
+from autograder.lms.sheets.sheet import MOST_BYTES
+from autograder.model.errors import Refusal
 from tests.autograder.sheets.samples import (
     BLACKBOARD,
     BRIGHTSPACE,

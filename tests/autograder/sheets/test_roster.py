@@ -1,7 +1,7 @@
 import pytest
 
-from autograder.errors import Refusal
-from autograder.sheets.roster import Person, identify, read_roster
+from autograder.lms.sheets.roster import Person, identify, read_roster
+from autograder.model.errors import Refusal
 from tests.autograder.sheets.samples import (
     BLACKBOARD,
     BRIGHTSPACE,

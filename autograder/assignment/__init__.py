@@ -1,1 +1,0 @@
-"""What is being graded: the instructor's notebooks, files, checks and settings, as plain values."""

@@ -1,0 +1,35 @@
+"""The `bayeslab` command. Each subcommand imports its work late, so that `--help` is quick."""
+
+import gc
+import os
+import sys
+
+import typer
+
+from autograder.cli import authors, instructors, learners
+from autograder.model.errors import Refusal
+
+app = typer.Typer(
+    help="Lessons in probabilistic classification, and a fast, fair grader for nbgrader courses.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for group in (learners, instructors, authors):
+    app.add_typer(group.app)
+
+
+def main() -> None:
+    # jsonschema, which nbformat imports, would spend most of a second on a grammar for IRIs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # nbgrader and Jupyter look for their helpers on PATH, also when the venv is not activated.
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    # Most of what gets allocated is libraries, which live to the end. Collecting it is wasted time.
+    gc.set_threshold(50_000)
+    try:
+        app(prog_name="bayeslab")
+    except (Refusal, OSError) as error:
+        sys.exit(f"bayeslab: {error}")
+    finally:
+        gc.freeze()

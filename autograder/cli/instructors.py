@@ -1,0 +1,120 @@
+"""Commands for whoever runs a class."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from autograder.cli.options import HERE, AnyLesson, CourseFolder, Lesson
+from autograder.model.course import Course
+
+app = Typer()
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path | None, Argument(metavar="[DIR]", help="A new folder for it.")] = None,
+    students: Annotated[int, Option(min=1, help="How many sample students.")] = 30,
+) -> None:
+    """Make a sample class in a fresh folder, grade it, and say what to open."""
+    from autograder.cli.demo import run_demo
+
+    run_demo(folder, students)
+
+
+@app.command()
+def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
+    """Make an instructor's course folder, with all the lessons, ready to grade."""
+    from autograder.authoring.scaffold import init_course
+
+    course = init_course(folder)
+    print(f"Made the course in {course.home}. It holds the answers, so keep it private.")
+    print(f"Next: cd {folder}, then `bayeslab handout {course.assignments()[0]}`.")
+
+
+@app.command()
+def handout(
+    lesson: AnyLesson = None,
+    course: CourseFolder = HERE,
+    output: Annotated[Path | None, Option("--output", "-o", help="The zip to write.")] = None,
+) -> None:
+    """Make a zip for students: notebooks, checks, data and environment file, and no answers."""
+    from autograder.authoring.handout import write_handout
+
+    print(f"Wrote {write_handout(Course.at(course), lesson, output)}")
+
+
+@app.command()
+def grade(
+    lesson: Lesson,
+    inbox: Annotated[
+        Path | None,
+        Argument(
+            metavar="[INBOX]", help="An LMS download, a folder or a zip. By default, submitted/."
+        ),
+    ] = None,
+    course: CourseFolder = HERE,
+    roster: Annotated[Path | None, Option(help="A class list, or the LMS's grade sheet.")] = None,
+    due: Annotated[str | None, Option(help='As in "2027-03-01 23:59 Europe/Berlin".')] = None,
+    extend: Annotated[
+        list[str] | None, Option(metavar="STUDENT=2d", help="An extension. May be repeated.")
+    ] = None,
+    jobs: Annotated[
+        int | None, Option("--jobs", "-j", min=1, help="By default, one per core.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Also grade what has not changed.")] = False,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Use this Dask cluster.")
+    ] = None,
+    unconfined: Annotated[
+        bool, Option("--unconfined", help="Run student code with all of your own rights.")
+    ] = False,
+) -> None:
+    """Grade a class, and write the feedback, the grade table and the class report."""
+    started = time.monotonic()
+    from autograder.cli import pipeline
+    from autograder.cli.summary import print_summary
+
+    folder = Course.at(course)
+    name = folder.find(lesson)
+    options = pipeline.Options(
+        inbox, not unconfined, jobs, force, roster, due, extend or [], scheduler
+    )
+    print_summary(folder, name, pipeline.grade(folder, name, options), time.monotonic() - started)
+
+
+@app.command()
+def mark(
+    course: CourseFolder = HERE,
+    port: Annotated[int, Option(help="The first port to try.")] = 8888,
+    browser: Annotated[bool, Option(help="Open it in the browser.")] = True,
+) -> None:
+    """Open nbgrader's formgrader, to mark the written answers."""
+    from autograder.cli.formgrader import open_formgrader
+
+    open_formgrader(Course.at(course), port, browser)
+
+
+@app.command()
+def export(
+    lesson: Lesson,
+    sheet: Annotated[Path, Argument(metavar="SHEET", help="The grade sheet from the LMS.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="The sheet to upload.")],
+    course: CourseFolder = HERE,
+    column: Annotated[str | None, Option(help="The heading of the column to fill in.")] = None,
+    max_points: Annotated[
+        float | None, Option(help="The LMS's maximum, if the sheet lacks it.")
+    ] = None,
+    match: Annotated[
+        list[str] | None, Option(metavar="ID=SHEET_ID", help="Say which row is a student's.")
+    ] = None,
+) -> None:
+    """Fill the marks into the grade sheet downloaded from the LMS."""
+    from autograder.cli.export import export_marks
+
+    folder = Course.at(course)
+    for line in export_marks(
+        folder, folder.find(lesson), sheet, output, column, max_points, match or []
+    ):
+        print(line)

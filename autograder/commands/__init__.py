@@ -1,1 +1,0 @@
-"""The subcommands, a module for each kind of user."""

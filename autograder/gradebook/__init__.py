@@ -1,0 +1,1 @@
+"""The class record, and its only writer."""

@@ -1,0 +1,1 @@
+"""From an assignment and a student's files to a result."""

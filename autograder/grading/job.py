@@ -1,0 +1,116 @@
+"""The whole job for one submission. It touches no course folder, so it can run on any machine."""
+
+import re
+from dataclasses import replace
+
+from autograder.grading.autograded import autograded_notebook
+from autograder.grading.execute import NotebookRun, run_notebook
+from autograder.grading.items import items_of
+from autograder.grading.repair.arrange import Step, repair
+from autograder.grading.repair.choose import choose
+from autograder.model.assignment import Assignment, Master
+from autograder.model.attempt import Upload
+from autograder.model.errors import Refusal, Unreadable
+from autograder.model.result import Graded, Item, Result
+from autograder.sandbox.runner import Runner
+
+# What a notebook raises when confinement, or the machine, withholds something that it needs.
+WITHHELD = re.compile(
+    r"PermissionError|FileNotFoundError|ModuleNotFoundError|ImportError|URLError|ConnectionError"
+    r"|gaierror|MemoryError"
+)
+
+
+def grade_upload(runner: Runner, assignment: Assignment, upload: Upload) -> Graded:
+    """A fault that one submission sets off holds that submission, and the others go on."""
+    try:
+        return _grade(runner, assignment, upload)
+    except (Refusal, OSError):
+        raise
+    except Unreadable as error:
+        cause, retry = str(error), False
+    except Exception as error:
+        cause, retry = f"The grader failed on it: {error!r:.300}", True
+    fates = {file.origin: ("set aside", "the submission is held") for file in upload.files}
+    return Graded(
+        Result(upload.student, upload.name, upload.kind, cause, fates=fates, retry=retry), {}
+    )
+
+
+def _grade(runner: Runner, assignment: Assignment, upload: Upload) -> Graded:
+    choice = choose(assignment, upload)
+    counted = [each.file for each in choice.notebooks.values()] or upload.files
+    result = Result(upload.student, upload.name, upload.kind, choice.held, fates=choice.fates)
+    result.time = max((file.time for file in counted), default="")
+    result.late = any(file.late for file in counted)
+    if choice.held:
+        return Graded(result, {})
+    result.notes = choice.notes
+    # The instructor's copy of a file that students edit is likely to be the solution.
+    given = {k: v for k, v in assignment.support.items() if k not in assignment.replaceable}
+    around = given | choice.files
+    files = dict(around)
+    # A plain test may open the notebook itself, as it can under nbgrader.
+    if not assignment.checks:
+        around |= {f"{name}.ipynb": each.file.content for name, each in choice.notebooks.items()}
+    with runner.folder_with(around) as workspace:
+        for master in assignment.masters:
+            if found := choice.notebooks.get(master.name):
+                repaired = repair(master, found.cells)
+                steps, run = (
+                    repaired.steps,
+                    run_notebook(runner, assignment, repaired.steps, workspace),
+                )
+                result.items += items_of(assignment, master, steps, run)
+                result.notes += repaired.notes + _notes(run)
+                result.seconds += run.seconds
+            else:
+                steps, run = _as_given(master, "released"), NotebookRun()
+                result.items += map(_not_handed_in, items_of(assignment, master, steps, run))
+            files[f"{master.name}.ipynb"] = autograded_notebook(master, steps, run)
+    if choice.doubt and result.items:
+        result.items[0].review = f"{choice.doubt} {result.items[0].review}".strip()
+    return Graded(result, files)
+
+
+def _not_handed_in(item: Item) -> Item:
+    return replace(item, score=0, is_attempted=False, message="This notebook was not handed in.")
+
+
+def _notes(run: NotebookRun) -> list[str]:
+    notes = [f"It imports {name}, which failed." for name in sorted(run.refused_imports)]
+    for step, stopped in run.stopped.items():
+        notes.append(f"{step.master.grade_id if step.master else 'An added cell'}: {stopped}")
+    return notes
+
+
+def _as_given(master: Master, text: str) -> list[Step]:
+    """The master as a notebook to run: as `released`, or as the `model` with its solutions."""
+    return [
+        Step(cell.kind, getattr(cell, text), position, cell if cell.role else None)
+        for position, cell in enumerate(master.cells)
+    ]
+
+
+def rehearse(runner: Runner, assignment: Assignment) -> None:
+    """If the instructor's own solution cannot run here, every student would get 0 for it."""
+    if assignment.checks:  # A lesson's checks bring their own inputs.
+        return runner.require_working()
+    solved = [(master, _as_given(master, "model")) for master in assignment.masters]
+    notebooks = {
+        f"{m.name}.ipynb": autograded_notebook(m, steps, NotebookRun()) for m, steps in solved
+    }
+    with runner.folder_with(assignment.support | notebooks) as workspace:
+        for master, steps in solved:
+            run = run_notebook(runner, assignment, steps, workspace)
+            items = items_of(assignment, master, steps, run)
+            if not any(item.score == 0 < item.points and not item.is_manual for item in items):
+                continue
+            for step, ran in run.cells.items():
+                if any(WITHHELD.match(error["ename"]) for error in ran.errors):
+                    raise Refusal(
+                        f"Your own {master.name}.ipynb fails when it is run as a submission is, so "
+                        f"nobody was graded. In cell {step.position + 1:g}:\n{ran.problem}\n"
+                        "Student code has no network, and reads only the assignment's own folder. "
+                        "Name other folders in c.Grading.readable, or use --unconfined."
+                    )

@@ -1,0 +1,154 @@
+"""Gather an assignment from its course folder."""
+
+import dataclasses
+import hashlib
+import json
+import os
+import sys
+from collections.abc import Iterator
+from fnmatch import fnmatch
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.model.course import Course
+from autograder.model.errors import Refusal
+from autograder.model.limits import Setup
+
+if TYPE_CHECKING:
+    from autograder.model.assignment import Assignment
+    from course.checking.hidden import FullCheck
+
+# The settings that can change an automatic mark, beside those in Setup.
+MARKING_SETTINGS = """
+    Autograde ClearHiddenTests ClearMarkScheme ClearSolutions IgnorePattern IncludeHeaderFooter
+    InstantiateTests
+""".split()  # noqa: SIM905
+
+
+def master_paths(course: Course, name: str) -> list[Path]:
+    paths = sorted(course.path("source", name).glob("*.ipynb"))
+    if not paths:
+        raise Refusal(f"{course.path('source', name)} has no notebook. Run `bayeslab build`.")
+    return paths
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise Refusal(f"{path} is not a readable notebook: {error}") from error
+
+
+def sources_of(notebook: Any, kind: str | None = None) -> list[str]:
+    return ["".join(c["source"]) for c in notebook["cells"] if kind in (None, c["cell_type"])]
+
+
+def prepare(course: Course, name: str, setup: Setup) -> "Assignment":
+    from autograder.grading.masters import cached_masters, require_python
+    from autograder.model.assignment import Assignment
+    from autograder.model.lesson import PRIVATE
+
+    paths, config = master_paths(course, name), course.config
+    notebooks = [read_json(path) for path in paths]
+    for path, notebook in zip(paths, notebooks):
+        require_python(path, notebook)
+    ignore = [*course.layout.ignore, *(PRIVATE if setup.is_lesson else [])]
+    support = dict(_support_files(paths[0].parent, ignore))
+
+    extras = [config.IncludeHeaderFooter.get(end, "") for end in ("header", "footer")]
+    key = _digest(
+        [
+            (path.name, notebook["metadata"].get("kernelspec"))
+            for path, notebook in zip(paths, notebooks)
+        ],
+        [[(c["source"], c["cell_type"], c["metadata"]) for c in n["cells"]] for n in notebooks],
+        [(path, hashlib.sha256(content).digest()) for path, content in support.items()],
+        [
+            path.read_bytes()
+            for x in [*extras, "autotests.yml"]
+            if (path := course.root / x).is_file()
+        ],
+        [config[section] for section in MARKING_SETTINGS],
+        code_digest(),
+    )
+    masters = cached_masters(course, paths, course.private / name / "masters.json", key)
+    tests = [cell.grade_id for master in masters for cell in master.cells if cell.is_test]
+    checks = _draw_checks(course, name, tests) if setup.is_lesson else {}
+    # Where the inbox is, and how processes start, change no mark.
+    conditions = dataclasses.replace(setup, hidden=[], fork=True)
+    pattern = config.IgnorePattern
+    return Assignment(
+        name=name,
+        masters=masters,
+        setup=setup,
+        fingerprint=_digest(key, checks, conditions, ignore, _installed_packages()),
+        support=support,
+        replaceable=config.Autograde.get("exclude_overwriting", {}).get(name, []),
+        ignore=course.layout.ignore,
+        ignored_stderr=pattern.get("pattern", "") if pattern.get("enabled", False) else "",
+        checks=checks,
+        others=_other_assignments(course, name),
+    )
+
+
+def code_digest() -> str:
+    """Changes with bayeslab itself: the grader, the judge and the reference algorithms."""
+    digest = hashlib.sha256()
+    for package in ("autograder", "course", "solutions_pkg"):
+        spec = find_spec(package)
+        assert spec is not None and spec.origin is not None
+        folder = Path(spec.origin).parent
+        for path in sorted(folder.rglob("*.py")):
+            if not path.is_relative_to(folder / "bundled"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _installed_packages() -> list[str]:
+    """So that installing a library that students used brings a regrade."""
+    folders = [entry for entry in sys.path if entry.endswith("-packages") and os.path.isdir(entry)]
+    return sorted(name for f in folders for name in os.listdir(f) if name.endswith(".dist-info"))
+
+
+def _support_files(folder: Path, ignore: list[str]) -> Iterator[tuple[str, bytes]]:
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = sorted(f for f in folders if not any(fnmatch(f, glob) for glob in ignore))
+        for name in sorted(names):
+            if not any(fnmatch(name, glob) for glob in [*ignore, "*.ipynb"]):
+                path = Path(parent, name)
+                yield path.relative_to(folder).as_posix(), path.read_bytes()
+
+
+def _draw_checks(course: Course, name: str, tests: list[str]) -> dict[str, "FullCheck"]:
+    """The reference runs here, once for the whole class."""
+    from autograder.model.lesson import LessonFolder
+    from autograder.model.secret import secret_seed
+    from course.checking.hidden import FullCheck
+
+    source, seed = LessonFolder(course, name), secret_seed(course.root)
+    source.require_checks_for(tests)
+    try:
+        return {test: FullCheck.draw(source.exercises[test], seed) for test in tests}
+    except Exception as error:
+        raise source.refusal(error) from error
+
+
+def _other_assignments(course: Course, name: str) -> dict[str, frozenset[str]]:
+    from autograder.model.assignment import normalise
+
+    others = {}
+    for other in set(course.assignments()) - {name}:
+        paths = [
+            p for step in ("source", "release") for p in course.path(step, other).glob("*.ipynb")
+        ]
+        try:
+            notebooks = list(map(read_json, paths))
+            others[other] = frozenset(normalise(text) for n in notebooks for text in sources_of(n))
+        except (Refusal, LookupError):
+            continue  # An unfinished draft must not stop this assignment's grading.
+    return others

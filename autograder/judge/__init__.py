@@ -1,1 +1,0 @@
-"""Grade one submission: run its notebooks, and judge what comes back."""

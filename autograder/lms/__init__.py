@@ -1,0 +1,1 @@
+"""Each LMS's download, grade sheet and feedback upload."""

@@ -1,1 +1,0 @@
-"""What people read afterwards: feedback pages, the grade table and the class report."""

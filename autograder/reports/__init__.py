@@ -1,0 +1,1 @@
+"""What people read: feedback, tables and the class report."""

@@ -1,0 +1,59 @@
+"""The templates, loaded once. Whatever goes into them is escaped unless a filter here made it."""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from autograder.model import markup
+
+MAX_COLOURED = 10_000
+ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(**values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "python": _python,
+        "points": lambda value: f"{round(value, 2):g}",
+        "with_code": lambda text: Markup(
+            re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text)))
+        ),
+        "plain": lambda text: ANSI.sub("", text),
+        "students": lambda *args: Markup(markup.students_markdown(*args)),
+        "instructors": lambda text: Markup(markup.instructors_markdown(text)),
+        "output": lambda forms: Markup(markup.output_html(forms)),
+    }
+    return environment
+
+
+@lru_cache(maxsize=256)
+def _python(source: str) -> Markup:
+    if len(source) > MAX_COLOURED:
+        return escape(source)
+    from pygments import highlight
+
+    return Markup(highlight(source, *_colourer()))
+
+
+@cache
+def _colourer() -> tuple[Any, Any]:
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers import PythonLexer
+
+    return PythonLexer(), HtmlFormatter(nowrap=True)

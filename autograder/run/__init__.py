@@ -1,1 +1,0 @@
-"""Running students' code: confined, in parallel, and within limits."""

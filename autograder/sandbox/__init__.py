@@ -1,0 +1,1 @@
+"""Runs cells in a confined process. It knows nothing of marks."""

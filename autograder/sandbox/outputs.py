@@ -1,0 +1,82 @@
+"""What a cell prints and displays, kept as notebook outputs and cut to size."""
+
+import io
+import json
+from collections import Counter
+from typing import Any
+
+from autograder.model.limits import Limits
+
+CUT = "\n... output cut ...\n"
+
+
+class Outputs:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.rich_size = 0
+        self.take()
+
+    def take(self) -> list[dict[str, Any]]:
+        """The outputs so far. The next cell starts afresh."""
+        taken: list[dict[str, Any]] = getattr(self, "items", [])
+        self.items: list[dict[str, Any]] = []
+        # Each stream has its own allowance, so that a flood of prints cannot hide a failure.
+        self.characters, self.lines, self.full = Counter[str](), Counter[str](), set[str]()
+        return taken
+
+    def write(self, stream: str, text: str) -> None:
+        """`stream` is stdout, stderr or warning."""
+        if stream in self.full or not text:
+            return
+        room = self.limits.output_characters - self.characters[stream]
+        lines = text[:room].splitlines(keepends=True)
+        kept = "".join(lines[: self.limits.output_lines - self.lines[stream]])
+        self.characters[stream] += len(kept)
+        self.lines[stream] += kept.count("\n")
+        if len(kept) < len(text):
+            self.full.add(stream)
+            kept += CUT
+        if self.items and self.items[-1].get("name") == stream:
+            self.items[-1]["text"] += kept
+        else:
+            self.items.append({"output_type": "stream", "name": stream, "text": kept})
+
+    def display(self, kind: str, data: dict[str, Any]) -> None:
+        text = str(data.get("text/plain", ""))[: self.limits.output_characters]
+        forms = {mime: form for mime, form in data.items() if isinstance(form, str)}
+        forms["text/plain"] = text
+        size = len(json.dumps(forms))
+        if self.rich_size + size > self.limits.rich_output or len(self.items) > 1000:
+            if kind != "execute_result":
+                return self.write("stdout", CUT)
+            forms, size = {"text/plain": text[:1000]}, 0
+        self.rich_size += size
+        self.items.append({"output_type": kind, "data": forms})
+
+    def clear(self) -> None:
+        self.items = [item for item in self.items if item["output_type"] == "error"]
+
+
+class Stream(io.TextIOBase):
+    """Stands in for sys.stdout or sys.stderr."""
+
+    encoding = "utf-8"
+
+    def __init__(self, outputs: Outputs, name: str) -> None:
+        self.outputs, self.name = outputs, name
+
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        self.outputs.write(self.name, text)
+        return len(text)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        """What is written below Python goes to the null device, as file descriptor 1 does."""
+        return 1
+
+    def close(self) -> None:
+        """Later cells still need it."""
