@@ -9,17 +9,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from course import record
 from course.checking import frozen
 from course.checking.frozen import FrozenLesson
 from course.checking.judge import Verdict, blame_earlier, caller_in, judge, judge_fully
 from course.messages import CheckFailed, UsageError, say, shorten_stub_errors
+from course.mode import is_rerun, is_unattended
+from course.progress_file import Progress
 
 
 @dataclass
 class _Session:
     lesson: FrozenLesson
-    record: record.Record
+    progress: Progress
     folder: Path = field(default_factory=Path.cwd)
     hints_taken: Counter[str] = field(default_factory=Counter)
 
@@ -32,7 +33,7 @@ def start(lesson: str) -> None:
     from course.plots.style import use_style
 
     global _session
-    _session = _Session(FrozenLesson.read(frozen.locate(lesson)), record.Record.open(lesson))
+    _session = _Session(FrozenLesson.read(frozen.locate(lesson)), Progress.open(lesson))
     use_style()
     shorten_stub_errors()
 
@@ -46,7 +47,7 @@ def check(exercise: Any) -> None:
     if verdict.status == "failed":
         broken = [need for need in checks[name].needs if not judge(checks[need], call).passed]
         verdict = blame_earlier(verdict, broken)
-    session.record.note_check(name, verdict.status)
+    session.progress.note_check(name, verdict.status)
     _raise_unless_passed(name, verdict)
     count = len(checks[name].examples)
     where = "on the example" if count == 1 else f"on all {count} examples"
@@ -84,7 +85,7 @@ def reveal(exercise: Any, use: bool = False) -> None:
     if worked is None:
         say("Sorry, answers are not included in this copy of the course. Hints are: try `hint`.")
         return
-    session.record.note_reveal(name)
+    session.progress.note_reveal(name)
     if "code" not in worked:
         say(f"**A model answer.** {worked['explanation']}")
         return
@@ -99,7 +100,7 @@ def reveal(exercise: Any, use: bool = False) -> None:
 def progress() -> None:
     """Show where each exercise of this lesson stood when you last checked it."""
     session = _current()
-    print(session.record.summary(session.lesson))
+    print(session.progress.summary(session.lesson))
 
 
 def final_check(notebook: str | Path | None = None, *, seconds_per_cell: float = 60) -> None:
@@ -108,7 +109,7 @@ def final_check(notebook: str | Path | None = None, *, seconds_per_cell: float =
     Save first. Give the notebook's file name if the report is about the wrong one.
     """
     folder = _session.folder if _session else Path.cwd()
-    if record.is_unattended(folder):
+    if is_unattended(folder):
         return
     from course.rerun.report import print_report
     from course.rerun.saved import NoNotebook, choose
@@ -148,7 +149,7 @@ def _notebook_names() -> dict[str, Any]:
 
 def _worked_answers(lesson: str) -> dict[str, dict[str, str]]:
     # Only the student's own answers count in a grader's run, and so in its rehearsal.
-    if record.is_rerun():
+    if is_rerun():
         return {}
     try:
         from course.answers import worked_answers

@@ -9,7 +9,7 @@ from nbformat import NotebookNode, v4
 
 from course.checking import frozen
 from course.messages import say
-from course.record import MARKS, Record
+from course.progress_file import MARKS, Progress
 
 NAME = "Welcome.ipynb"
 CELL = "syllabus"
@@ -66,11 +66,11 @@ def _row(checks: Path) -> Row | None:
     notebooks = sorted(folder.glob("*.ipynb"), key=lambda path: path.stem != lesson.name)
     if not notebooks:
         return None
-    record = Record.open(lesson.name, folder)
-    states = {name: record.state(name) for name in lesson.checks}
+    progress = Progress.open(lesson.name, folder)
+    states = {name: progress.state(name) for name in lesson.checks}
     link = quote(f"{folder.name}/{notebooks[0].name}")
     copy = "" if folder.name == lesson.name else folder.name
-    return Row(lesson.title, link, copy, states, record.tally(lesson))
+    return Row(lesson.title, link, copy, states, progress.tally(lesson))
 
 
 def new_notebook() -> NotebookNode:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
-from course.record import Record
+from course.progress_file import Progress
 from course.rerun.run import CannotRerun, Outcome, rerun
 from course.rerun.saved import Saved
 
@@ -65,7 +65,7 @@ def _passed(outcome: Outcome | None) -> bool:
 
 
 def _exercises(saved: Saved, results: dict[str, Outcome | None]) -> Iterator[str]:
-    record = Record.open(saved.lesson.name, saved.path.parent)
+    progress = Progress.open(saved.lesson.name, saved.path.parent)
     groups: dict[str, list[str]] = {"✓": [], "○ not attempted:": [], "? not reached:": []}
     right, unattempted, unreached = groups.values()
     wrong, surprises = [], []
@@ -80,7 +80,7 @@ def _exercises(saved: Saved, results: dict[str, Outcome | None]) -> Iterator[str
             unattempted.append(name)
         else:
             wrong.append(_item(f"✗ {name}: {_diagnosis(outcome)}"))
-        if record.checked.get(name) == "passed":
+        if progress.checked.get(name) == "passed":
             surprises.append(name)
     yield from (_item(f"{mark} {', '.join(names)}") for mark, names in groups.items() if names)
     yield from wrong

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
-from course.record import RERUN
+from course.mode import RERUN
 
 SCRIPT = Path(__file__).with_name("under_nbval.py")
 # The whole rerun may take as long as this many of the slowest cells, besides time to start.

@@ -22,7 +22,7 @@ from autograder.study.book.chapter import chapter
 from autograder.study.contents import WIDGET_VIEW, StudyContents
 from autograder.study.launch import set_up
 from course.checking import frozen
-from course.record import Record
+from course.progress_file import Progress
 
 LESSON = "01_fish"
 NOTEBOOK = f"{LESSON}/{LESSON}.ipynb"
@@ -149,10 +149,10 @@ def test_a_deleted_lesson_comes_back_fresh(installed, deleted):
 def test_the_welcome_page_keeps_notes_and_tells_solved_from_revealed(installed):
     with editing(installed.home / welcome.NAME) as notebook:
         notebook.cells[1].source = "Revise priors."
-    record = Record.open(LESSON, installed.home / LESSON)
-    record.note_reveal("hand_means")
+    progress = Progress.open(LESSON, installed.home / LESSON)
+    progress.note_reveal("hand_means")
     for name in ("hand_priors", "hand_means"):
-        record.note_check(name, "passed")
+        progress.note_check(name, "passed")
 
     manager = StudyContents(root_dir=str(installed.home))
     assert "1 of 11 solved, 1 revealed" in str(asyncio.run(manager.get(welcome.NAME)))

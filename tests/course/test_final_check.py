@@ -18,7 +18,7 @@ from autograder.authoring.handout import write_handout
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import filled, release, walkthrough
 from autograder.model.course import BUNDLED, Course
-from course import record
+from course import mode, progress_file
 from course.rerun import run
 from course.rerun.saved import choose
 
@@ -67,7 +67,7 @@ def test_finished_work_is_ready_even_when_renamed(handout):
     nbformat.write(ran(notebook), handout / "Zoë's fish [1].ipynb")
     # Neither the student's pytest settings nor a second rerun may come into it.
     (handout / "conftest.py").write_text("raise SystemExit")
-    progress = handout / record.FOLDER / "01_fish.json"
+    progress = handout / progress_file.FOLDER / "01_fish.json"
     before = progress.stat().st_mtime_ns
 
     report = report_in_a_kernel()
@@ -109,7 +109,7 @@ def test_a_revealed_answer_does_not_pass(tmp_path, capsys):
     course.final_check()
     report = capsys.readouterr().out
     assert "1 of 11 pass.\n  ✓ hand_priors\n" in report
-    assert not (tmp_path / record.FOLDER).exists()
+    assert not (tmp_path / progress_file.FOLDER).exists()
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_the_stop_button_leaves_no_kernel_behind(tmp_path, monkeypatch):
     assert kernels and all(kernel.status() == psutil.STATUS_ZOMBIE for kernel in alive)
 
 
-@pytest.mark.parametrize("where", ["NBGRADER_EXECUTION", record.RERUN, "master"])
+@pytest.mark.parametrize("where", ["NBGRADER_EXECUTION", mode.RERUN, "master"])
 def test_silent_where_no_student_is_watching(where, tmp_path, monkeypatch, capsys):
     save("mine.ipynb", START)
     if where == "master":

@@ -7,32 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course.checking.frozen import FrozenLesson
+from course.mode import is_unattended
 
 FOLDER = ".progress"
-# Set in the kernel in which `final_check` reruns a notebook.
-RERUN = "BAYESLAB_RERUN"
 MARKS = {"solved": "✓", "revealed": "◐", "not right yet": "✗", "not attempted": "○"}
 STATES = {"passed": "solved", "failed": "not right yet", "unattempted": "not attempted"}
 
 
-def is_rerun() -> bool:
-    """Whether a grader or `final_check` is running the notebook."""
-    return "NBGRADER_EXECUTION" in os.environ or RERUN in os.environ
-
-
-def is_unattended(folder: Path) -> bool:
-    """Whether this run is no learner's: it is a rerun, or the notebook is a lesson's master."""
-    return is_rerun() or (folder / "checks.py").exists()
-
-
 @dataclass
-class Record:
+class Progress:
     path: Path | None
     checked: dict[str, str]
     revealed: list[str]
 
     @classmethod
-    def open(cls, lesson: str, folder: Path | None = None) -> "Record":
+    def open(cls, lesson: str, folder: Path | None = None) -> "Progress":
         folder = folder or Path.cwd()
         if is_unattended(folder):
             return cls(None, {}, [])
@@ -41,7 +30,7 @@ class Record:
             stored = json.loads(path.read_bytes())
             return cls(path, dict(stored["checked"]), list(stored["revealed"]))
         except (OSError, ValueError, LookupError, TypeError):
-            # A damaged record must not lock anyone out. Running the checks again rebuilds it.
+            # A damaged file must not lock anyone out. Running the checks again rebuilds it.
             return cls(path, {}, [])
 
     def state(self, name: str) -> str:
