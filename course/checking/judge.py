@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from course.checking.advice import advice_on
 from course.checking.comparisons import Drawing, Mismatch
+from course.checking.digest import digest, without_names
 from course.checking.frozen import Check, Example
 from course.checking.hidden import FullCheck
 from course.checking.plain import Opaque, decode
@@ -21,9 +22,16 @@ RETURNS_NOTHING = "returns_nothing"
 
 @dataclass(frozen=True)
 class Verdict:
+    """`outputs` is a digest, shared by answers that fail the public examples in the same way.
+
+    `uses` are the earlier exercises that a failed answer's code names, itself or in its helpers.
+    """
+
     status: Literal["passed", "failed", "unattempted"]
     message: str = ""
     mistake: str = ""
+    outputs: str = ""
+    uses: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -60,9 +68,15 @@ def judge(check: Check, call: Caller, *, secret: bool = False) -> Verdict:
     failures = [trial for trial in trials if trial.failed]
     if not failures:
         return Verdict("passed")
-    first = failures[0]
-    if verdict := _not_attempted(check, first.outcome):
+    verdict = _not_attempted(check, failures[0].outcome) or _failure(check, trials, secret)
+    if verdict.status == "unattempted":
         return verdict
+    outputs = "" if secret else digest([_result(trial) for trial in trials])
+    return replace(verdict, outputs=outputs, uses=_needs_used(check, trials[0].outcome))
+
+
+def _failure(check: Check, trials: list[Trial], secret: bool) -> Verdict:
+    first = next(trial for trial in trials if trial.failed)
     if mistake := _known_mistake(check, trials):
         return Verdict("failed", check.sentences[mistake], mistake)
     if first.returned and first.value is None and not check.is_fixed:
@@ -83,17 +97,31 @@ def judge_fully(full: FullCheck, call: Caller) -> Verdict:
     shown = judge(full.spare, call)
     if shown.passed:
         return verdict
-    return replace(
-        shown, message=f"It passes the public examples, but not others.\n{shown.message}"
-    )
+    message = f"It passes the public examples, but not others.\n{shown.message}"
+    return replace(shown, message=message, outputs="")
 
 
 def blame_earlier(verdict: Verdict, broken: Sequence[str]) -> Verdict:
     """A failure says little while an exercise that this one calls is still wrong."""
-    if verdict.status != "failed" or not broken:
+    names = " and ".join(f"`{name}`" for name in broken if name in verdict.uses)
+    if verdict.status != "failed" or not names:
         return verdict
-    names = " and ".join(f"`{name}`" for name in broken)
-    return Verdict("failed", f"This exercise builds on {names}, which must be put right first.")
+    message = f"This exercise builds on {names}, which must be put right first."
+    return replace(verdict, message=message, mistake="", outputs="")
+
+
+def _needs_used(check: Check, outcome: Outcome) -> tuple[str, ...]:
+    used = outcome.get("uses")
+    # An answer that was stopped tells nothing of itself, and may use any of them.
+    return tuple(need for need in check.needs if not isinstance(used, list) or need in used)
+
+
+def _result(trial: Trial) -> Any:
+    if trial.returned:
+        return trial.value
+    outcome = trial.outcome
+    message = without_names(str(outcome.get("message")))
+    return f"{outcome.get('stopped', outcome.get('error'))}: {message}"
 
 
 def _try(check: Check, example: Example, outcome: Outcome) -> Trial:

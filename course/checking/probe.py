@@ -16,9 +16,11 @@ import numpy as np
 import pandas as pd
 
 from course.checking.plain import decode, encode
+from course.checking.reach import reachable
 
 # One of {"value": encoded, "printed"}, {"error": type, "message", "function", "line", "code"},
 # {"undefined": True} or, from a grader that had to end the process, {"stopped": cause}.
+# The first outcome also has "uses": the names in the notebook that the answer's code leads to.
 Outcome = dict[str, Any]
 
 
@@ -28,7 +30,10 @@ def probe(namespace: dict[str, Any], name: str, call: str, inputs: list[Any]) ->
         return [{"undefined": True} for _ in inputs]
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
-        return [_attempt(namespace, name, call, each) for each in inputs]
+        outcomes = [_attempt(namespace, name, call, each) for each in inputs]
+    for first in outcomes[:1]:
+        first["uses"] = list(reachable(namespace, name))
+    return outcomes
 
 
 def _attempt(namespace: dict[str, Any], name: str, call: str, inputs: Any) -> Outcome:

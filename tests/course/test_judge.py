@@ -13,7 +13,7 @@ from hypothesis.extra import numpy as arrays
 from autograder.model.secret import secret_seed
 from course.checking import Case, Close, Drawing, Labels, Lesson, Parts, Table
 from course.checking.hidden import FullCheck
-from course.checking.judge import caller_in, judge, judge_fully
+from course.checking.judge import blame_earlier, caller_in, judge, judge_fully
 from course.checking.plain import Opaque, decode, encode
 
 
@@ -215,3 +215,30 @@ def test_plots_are_judged_on_data_and_labels(body, said):
 
     found = verdict(cases, f"import matplotlib.pyplot as plt\ndef curve(ax, x): {body}")
     assert found.passed == (not said) and said in found.message
+
+
+def test_answers_that_fail_alike_share_a_digest(exercise):
+    def outputs(body):
+        return verdict(exercise, f"def doubled(x): {body}").outputs
+
+    assert outputs("return 3 * x") == outputs("return [v + v + v for v in x]") != ""
+    assert outputs("return 3 * x") != outputs("return 4 * x")
+    assert outputs("return twice") == outputs("return y") != outputs("return x[9999]")
+    assert outputs("return 2 * x") == outputs("raise NotImplementedError()") == ""
+
+
+@pytest.mark.parametrize(
+    ("body", "blamed"),
+    [("2 * doubled(x)", True), ("helper(x)", True), ("5 * x", False), ("x.doubled", False)],
+)
+def test_only_an_earlier_exercise_that_is_called_is_blamed(body, blamed):
+    def quadrupled(x):
+        return 4 * x
+
+    lesson = Lesson()
+    for reference, needs in [(doubled, []), (quadrupled, ["doubled"])]:
+        declare = lesson.exercise(reference, hints=[], explanation="", needs=needs)
+        declared = declare(lambda rng: iter([Case("a number", x=1.5)]))
+    source = f"doubled = lambda x: x\nhelper = lambda x: doubled(x)\nquadrupled = lambda x: {body}"
+    found = blame_earlier(verdict(declared, source), ["doubled"])
+    assert ("builds on `doubled`" in found.message) == blamed
