@@ -72,7 +72,7 @@ def _release(source: LessonSource, stage: Path) -> dict[Path, bytes]:
     root, config = stage.parent.parent, copy.deepcopy(source.course.config)
     for end in set(config.IncludeHeaderFooter) & {"header", "footer"}:
         config.IncludeHeaderFooter[end] = str(source.course.root / config.IncludeHeaderFooter[end])
-    ignore = [*source.course.layout.ignore, *PRIVATE]
+    ignore = [*source.course.ignore, *PRIVATE]
     layout = CourseDirectory(root=str(root), assignment_id=source.name, ignore=ignore)
     quiet = logging.Logger("nbgrader", logging.ERROR)
     converter = GenerateAssignment(layout, config=config, no_database=True, log=quiet)

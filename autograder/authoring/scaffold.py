@@ -63,10 +63,10 @@ def new_lesson(course: Course, name: str) -> LessonSource:
     source = LessonSource(course, name)
     if source.folder.exists():
         raise Refusal(f"{source.folder} already exists.")
-    if missing := [pattern for pattern in PRIVATE if pattern not in course.layout.ignore]:
+    if missing := [pattern for pattern in PRIVATE if pattern not in course.ignore]:
         raise Refusal(
             f"nbgrader would hand this lesson's answers to students. First add this to {CONFIG}:\n"
-            f"c.CourseDirectory.ignore = {[*course.layout.ignore, *missing]!r}"
+            f"c.CourseDirectory.ignore = {[*course.ignore, *missing]!r}"
         )
     source.folder.mkdir(parents=True)
     for template, path in (("master.md", source.text_path), ("checks.txt", source.checks_path)):

@@ -46,8 +46,7 @@ class Intake:
     ) -> None:
         self.store, self.assignment, self.inbox, self.workers = store, assignment, inbox, workers
         self.is_named, self.force = named, force
-        excluded = store.course.layout.student_id_exclude.split(",")
-        self.students = sorted({*inbox.students, *store.students()} - set(excluded))
+        self.students = sorted({*inbox.students, *store.students()} - store.course.excluded)
         if not self.students or named and not inbox.students:
             where = (
                 "in the inbox"

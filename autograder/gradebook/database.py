@@ -18,11 +18,11 @@ from autograder.model.errors import Refusal
 @contextlib.contextmanager
 def open_gradebook(course: Course) -> Iterator[Any]:
     """A session on the gradebook. What is not committed by the end is rolled back."""
-    url = course.layout.db_url
+    url = course.db_url
     try:
         with contextlib.chdir(course.root):
             _create_if_new(url)
-            gradebook = api.Gradebook(url, course.layout.course_id or "default_course")
+            gradebook = api.Gradebook(url, course.course_id or "default_course")
         with gradebook:
             gradebook.db.info["course_id"] = gradebook.course_id
             yield gradebook.db

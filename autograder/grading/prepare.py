@@ -53,7 +53,7 @@ def prepare(course: Course, name: str, setup: Setup) -> "Assignment":
     notebooks = [read_json(path) for path in paths]
     for path, notebook in zip(paths, notebooks):
         require_python(path, notebook)
-    ignore = [*course.layout.ignore, *(PRIVATE if setup.is_lesson else [])]
+    ignore = [*course.ignore, *(PRIVATE if setup.is_lesson else [])]
     support = dict(_support_files(paths[0].parent, ignore))
 
     extras = [config.IncludeHeaderFooter.get(end, "") for end in ("header", "footer")]
@@ -85,7 +85,7 @@ def prepare(course: Course, name: str, setup: Setup) -> "Assignment":
         fingerprint=_digest(key, checks, conditions, ignore, _installed_packages()),
         support=support,
         replaceable=config.Autograde.get("exclude_overwriting", {}).get(name, []),
-        ignore=course.layout.ignore,
+        ignore=course.ignore,
         ignored_stderr=pattern.get("pattern", "") if pattern.get("enabled", False) else "",
         checks=checks,
         others=_other_assignments(course, name),

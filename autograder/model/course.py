@@ -1,7 +1,6 @@
 """A course folder: its nbgrader settings, and where its files are."""
 
 import contextlib
-import os
 import sys
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,28 +31,41 @@ class Course:
         return cls(home)
 
     @cached_property
+    def _settings(self) -> tuple[Any, set[str]]:
+        from autograder.model.config import read_config
+
+        with self.importable():
+            return read_config(self.home)
+
+    @property
     def config(self) -> Any:
-        """The settings as nbgrader reads them: Jupyter's folders first, then the course's own."""
-        from jupyter_core.paths import jupyter_config_path
-        from traitlets.config import Config, PyFileConfigLoader
+        """The settings as nbgrader reads them, each under its usual class and name."""
+        return self._settings[0]
 
-        config = Config()
-        with contextlib.chdir(self.home), self.importable():
-            for folder in [*map(Path, reversed(jupyter_config_path())), self.home]:
-                if (folder / CONFIG).is_file():
-                    try:
-                        config.merge(PyFileConfigLoader(CONFIG, str(folder)).load_config())
-                    except Exception as error:
-                        raise Refusal(f"{folder / CONFIG} fails: {error!r}") from error
-            config.CourseDirectory.root = os.path.abspath(config.CourseDirectory.get("root") or ".")
-        return config
+    @property
+    def variables(self) -> set[str]:
+        """The names of the environment variables that the settings' files set."""
+        return self._settings[1]
 
-    @cached_property
-    def layout(self) -> Any:
-        """nbgrader's CourseDirectory. Importing nbgrader is slow, so this waits until needed."""
-        from nbgrader.coursedir import CourseDirectory
+    @property
+    def ignore(self) -> list[str]:
+        """Patterns of the files that are never copied."""
+        from autograder.model.config import DEFAULT_IGNORE
 
-        return CourseDirectory(config=self.config)
+        return list(self.config.CourseDirectory.get("ignore", DEFAULT_IGNORE))
+
+    @property
+    def db_url(self) -> str:
+        return self.config.CourseDirectory.get("db_url") or f"sqlite:///{self.root}/gradebook.db"
+
+    @property
+    def course_id(self) -> str:
+        return self.config.CourseDirectory.get("course_id", "").strip()
+
+    @property
+    def excluded(self) -> set[str]:
+        """The ids of the students who are not graded."""
+        return set(self.config.CourseDirectory.get("student_id_exclude", "").split(",")) - {""}
 
     @property
     def root(self) -> Path:
