@@ -6,6 +6,13 @@ c = get_config()  # noqa: F821
 c.CourseDirectory.ignore = [
     "checks.py",
     "*.md",
+    # Copies that editors and version control leave behind.
+    "checks*.py*",
+    "*.md.*",
+    "*~",
+    "#*#",
+    "*.orig",
+    "*.bak",
     "right_answers",
     ".progress",
     "course",  # A copy that a student hands in must not replace the installed one.

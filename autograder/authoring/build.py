@@ -19,6 +19,7 @@ from autograder.authoring.walkthrough import worked_answers
 from autograder.model.errors import Refusal
 from autograder.model.files import write_whole
 from autograder.model.lesson import PRIVATE
+from autograder.model.released import for_students
 from course.checking.frozen import FrozenLesson
 from course.checking.judge import caller_in, judge
 
@@ -68,6 +69,8 @@ def _release(source: LessonSource, stage: Path) -> dict[Path, bytes]:
     from nbgrader.coursedir import CourseDirectory
     from nbgrader.preprocessors import SaveCells
 
+    for other in stage.glob("*.ipynb"):
+        other.unlink()
     (stage / source.master_path.name).write_bytes(_dumps(source.master))
     root, config = stage.parent.parent, copy.deepcopy(source.course.config)
     for end in set(config.IncludeHeaderFooter) & {"header", "footer"}:
@@ -82,7 +85,16 @@ def _release(source: LessonSource, stage: Path) -> dict[Path, bytes]:
     except NbGraderException as error:
         raise Refusal(f"nbgrader cannot release {source.text_path}. {error}") from error
     made, release = root / "release" / source.name, source.release_path.parent
-    return {release / path.relative_to(made): path.read_bytes() for path in files_in(made)}
+    files = {path.relative_to(made).as_posix(): path.read_bytes() for path in files_in(made)}
+    own = {
+        n: files.pop(n) for n in (source.master_path.name, source.frozen_path.name) if n in files
+    }
+    texts = (_text(json.loads(own[source.master_path.name])), _text(source.master))
+    return {release / name: data for name, data in (own | for_students(files, *texts)).items()}
+
+
+def _text(notebook: Any) -> str:
+    return "\n".join("".join(cell["source"]) for cell in notebook["cells"])
 
 
 def _worked(source: LessonSource) -> dict[Path, bytes]:

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
 from autograder.model.limits import Setup
+from autograder.model.released import for_students
 
 if TYPE_CHECKING:
-    from autograder.model.assignment import Assignment
+    from autograder.model.assignment import Assignment, Master
     from course.checking.hidden import FullCheck
 
 # The settings that can change an automatic mark, beside those in Setup.
@@ -73,6 +74,8 @@ def prepare(course: Course, name: str, setup: Setup) -> "Assignment":
         code_digest(),
     )
     masters = cached_masters(course, paths, course.private / name / "masters.json", key)
+    if setup.is_lesson:
+        support = _as_released(support, masters)
     tests = [cell.grade_id for master in masters for cell in master.cells if cell.is_test]
     checks = _draw_checks(course, name, tests) if setup.is_lesson else {}
     # Where the inbox is, and how processes start, change no mark.
@@ -122,6 +125,14 @@ def _support_files(folder: Path, ignore: list[str]) -> Iterator[tuple[str, bytes
             if not any(fnmatch(name, glob) for glob in [*ignore, "*.ipynb"]):
                 path = Path(parent, name)
                 yield path.relative_to(folder).as_posix(), path.read_bytes()
+
+
+def _as_released(files: dict[str, bytes], masters: list["Master"]) -> dict[str, bytes]:
+    """In a lesson, student code finds only the files that the handout has."""
+    cells = [cell for master in masters for cell in master.cells]
+    release, model = ("\n".join(getattr(c, text) for c in cells) for text in ("released", "model"))
+    checks = {name: content for name, content in files.items() if name.endswith(".checks.json")}
+    return checks | for_students(files, release, model)
 
 
 def _draw_checks(course: Course, name: str, tests: list[str]) -> dict[str, "FullCheck"]:

@@ -38,7 +38,9 @@ def repair(master: Master, cells: list[Cell]) -> Repaired:
 class _Repair:
     def __init__(self, master: Master, cells: list[Cell]) -> None:
         self.wanted, matches = master.cells, match_cells(master, cells)
-        self.has_metadata = any(cell.grade_id for cell in cells)
+        self.has_metadata = any(cell.grade_id for cell in cells) or not any(
+            cell.grade_id for cell in master.cells
+        )
         self.positions = {cell: position for position, cell in enumerate(cells)}
         self.copies: list[list[Cell]] = [[] for _ in master.cells]
         self.own: dict[Cell, Step] = {}
