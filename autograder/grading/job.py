@@ -87,7 +87,7 @@ def _notes(run: NotebookRun) -> list[str]:
 def _as_given(master: Master, text: str) -> list[Step]:
     """The master as a notebook to run: as `released`, or as the `model` with its solutions."""
     return [
-        Step(cell.kind, getattr(cell, text), position, cell if cell.role else None)
+        Step(cell.kind, getattr(cell, text), position, cell if cell.role else None, tags=cell.tags)
         for position, cell in enumerate(master.cells)
     ]
 

@@ -63,7 +63,7 @@ def read_master(course: Course, path: Path) -> Master:
             source=cell.source,
             model=solved.source,
             role=_role(cell.metadata.get("nbgrader", {})),
-            display_only="display" in cell.metadata.get("tags", []),
+            tags=list(cell.metadata.get("tags", [])),
         )
         for solved, cell, given in zip(model.cells, graded.cells, released.cells, strict=True)
     ]

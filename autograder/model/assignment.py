@@ -22,7 +22,15 @@ class MasterCell:
     source: str
     model: str
     role: dict[str, Any] = field(default_factory=dict)
-    display_only: bool = False
+    tags: list[str] = field(default_factory=list)
+
+    @property
+    def display_only(self) -> bool:
+        return "display" in self.tags
+
+    @property
+    def has_hidden_tests(self) -> bool:
+        return self.kind == "code" and self.is_locked and self.source != self.released
 
     @property
     def grade_id(self) -> str:

@@ -23,6 +23,9 @@ class Step:
     attachments: dict[str, Any] = field(default_factory=dict)
     is_added: bool = False
     is_lost: bool = False
+    # A locked cell has the master's tags, and the outputs saved with the student's copy of it.
+    tags: list[Any] = field(default_factory=list)
+    saved: list[Any] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class _Repair:
             # Locked cells come from the master. One that the master no longer has is dropped.
             if not (master.cells[matches[cell]].is_locked if known else cell.was_locked):
                 step = Step(cell.kind, cell.source, position, None, cell.attachments, not known)
+                step.tags, step.saved = cell.tags, cell.saved
                 self.own[cell] = step
 
     def result(self) -> Repaired:
@@ -113,7 +117,9 @@ class _Repair:
             self._note("Merged copies of", wanted)
         # A lost answer's stub must not overwrite what the student has defined elsewhere.
         source = "" if wanted.is_answer else wanted.source
-        return Step(wanted.kind, source, position, wanted, is_lost=wanted.is_answer)
+        step = Step(wanted.kind, source, position, wanted, is_lost=wanted.is_answer)
+        step.tags, step.saved = wanted.tags, copies[-1].saved if copies else []
+        return step
 
     def _position(self, index: int) -> float:
         """Where the student has the master's cell if that is in order, or else where it belongs."""

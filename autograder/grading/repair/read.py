@@ -22,13 +22,16 @@ class Cell:
     grade_id: str = ""
     was_locked: bool = False
     attachments: dict[str, Any] = field(default_factory=dict)
+    tags: list[Any] = field(default_factory=list)
+    # The outputs that it was saved with. They may be forged, or of any shape.
+    saved: list[Any] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.text = normalise(self.source)
 
 
 def read_cells(content: bytes) -> list[Cell]:
-    """Outputs, kernel and format version are never used, so nothing in them can be wrong."""
+    """Outputs, kernel and format version are never relied on, so nothing in them can be wrong."""
     try:
         # Given bytes, json finds UTF-8, UTF-16 and their byte-order marks by itself.
         notebook = json.loads(content, strict=False)
@@ -61,6 +64,8 @@ def _cell(cell: Any) -> Cell:
         grade_id=str(role.get("grade_id") or ""),
         was_locked=bool(role.get("grade_id") and role.get("locked")) and not role.get("solution"),
         attachments=_pictures(_mapping(cell.get("attachments"))),
+        tags=_list(_mapping(cell.get("metadata")).get("tags")),
+        saved=_list(cell.get("outputs")),
     )
 
 
@@ -78,6 +83,10 @@ def _pictures(attachments: dict[str, Any]) -> dict[str, dict[str, str]]:
 
 def _mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
 
 
 def _cause(content: bytes) -> str:
