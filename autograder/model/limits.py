@@ -34,4 +34,5 @@ class Setup:
     fork: bool = True
     hidden: list[str] = field(default_factory=list)
     readable: list[str] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)
     limits: Limits = Limits()

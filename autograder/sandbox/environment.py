@@ -2,13 +2,14 @@
 
 import os
 import sys
+from collections.abc import Mapping
 
 # Parallelism comes from grading many submissions at once. It also keeps forking safe.
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS"], "1"
 )
 FIXED = ONE_THREAD | {
-    "JOBLIB_MULTIPROCESSING": "0",  # Its workers need named semaphores, which are withheld.
+    "JOBLIB_MULTIPROCESSING": "0",  # The same results, without starting more interpreters.
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "NBGRADER_EXECUTION": "autograde",
     "PIP_NO_INDEX": "1",
@@ -21,8 +22,8 @@ PASSED_ON = """
 """.split()  # noqa: SIM905
 
 
-def student_environment() -> dict[str, str]:
-    """Only what Python needs to run, so that no token or password of the grader's gets through."""
+def student_environment(variables: Mapping[str, str]) -> dict[str, str]:
+    """Only what Python and the course need, so that no token or password gets through."""
     kept = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
     path = [os.path.dirname(sys.executable), "/usr/local/bin", "/usr/bin", "/bin"]
-    return kept | FIXED | {"PATH": os.pathsep.join(path)}
+    return kept | FIXED | {"PATH": os.pathsep.join(path), **variables} | ONE_THREAD

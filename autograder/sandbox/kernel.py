@@ -44,10 +44,8 @@ class Kernel:
             if sys.platform != "linux":
                 raise OSError("it needs Linux")
             from autograder.sandbox.confine import Confinement
-            from autograder.sandbox.semaphores import use_anonymous_semaphores
 
             self.confinement = Confinement(setup)
-            use_anonymous_semaphores()
         self.refused: set[str] = set()
         self.modules: dict[str, tuple[types.ModuleType, dict[str, Any]]] = {}
         self.shell = Shell.create(folder, setup.limits)
@@ -62,6 +60,7 @@ class Kernel:
             if module in sys.modules:
                 self.shell.run(cell)
         self.shell.reset()
+        self.shell.user_ns["__spec__"] = None  # The reset drops it, and `spawn` reads it.
         if self.setup.is_lesson:
             self.probe = importlib.import_module("course.checking.probe").probe
         sys.meta_path.insert(0, self)

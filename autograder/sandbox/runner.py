@@ -36,7 +36,7 @@ class Runner:
             self._parent = subprocess.Popen(
                 [*parent.COMMAND, str(theirs.fileno()), self.folder, described],
                 pass_fds=[theirs.fileno()],
-                env=student_environment(),
+                env=student_environment(setup.variables),
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -83,7 +83,8 @@ class Runner:
             greeting, fds = self._hear(channel)
             if "problem" in greeting:
                 raise CannotConfine(greeting["problem"])
-            session = Session(channel, pid, fds, scratch, self.setup.limits, end)
+            listeners = fds if self.setup.confined else None
+            session = Session(channel, pid, listeners, scratch, self.setup.limits, end)
             yield stack.enter_context(contextlib.closing(session))
 
     def _ask(self, request: dict[str, Any], fds: Sequence[int] = ()) -> Any:

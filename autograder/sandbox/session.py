@@ -1,7 +1,5 @@
 """The grader's side of one notebook's process: send it work, and hold it to its limits."""
 
-import contextlib
-import errno
 import json
 import os
 import select
@@ -43,7 +41,7 @@ class Session:
         self,
         channel: socket.socket,
         pid: int,
-        listeners: list[int],
+        listeners: list[int] | None,
         scratch: Path,
         limits: Limits,
         end: Callable[[], int],
@@ -58,28 +56,23 @@ class Session:
         self.refused_imports: set[str] = set()
         # Time on the clock, and the time that counts against the limits.
         self.seconds = self.charged = 0.0
-        self._tasks, self._alone, self._listener = 1, bool(listeners), None
-        self._events = select.poll()
+        self._events, self._supervisor = select.poll(), None
         channel.setblocking(False)
-        if listeners:
-            from seccompy.notify import Listener
+        if listeners is not None:  # It is confined.
+            from autograder.sandbox.supervisor import Supervisor
 
-            self._listener = Listener(listeners[0])
-            self._events.register(self._listener, select.POLLIN)
+            self._supervisor = Supervisor(pid, listeners, limits.tasks)
 
     def close(self) -> None:
-        if self._listener:
-            self._listener.close()
+        if self._supervisor:
+            self._supervisor.close()
 
     def ask(self, request: dict[str, Any]) -> Reply:
         unsent, received = memoryview(wire.pack(request)), bytearray()
         started, watch = time.monotonic(), _Watch(self)
         while not _is_whole(received):
             self._events.register(self.channel, select.POLLIN | (select.POLLOUT if unsent else 0))
-            for descriptor, event in self._events.poll(LOOK_EVERY * 1000):
-                if descriptor != self.channel.fileno():
-                    self._admit_task(event)
-                    continue
+            for _, event in self._events.poll(LOOK_EVERY * 1000):
                 try:
                     if event == select.POLLOUT:
                         unsent = unsent[self.channel.send(unsent) :]
@@ -95,7 +88,7 @@ class Session:
         return Reply(self._read(received), watch.stopped)
 
     def usage(self) -> Usage:
-        return measure(self.pid, self._alone)
+        return measure(self.pid, bool(self._supervisor and self._supervisor.alone))
 
     def _read(self, received: bytearray) -> list[dict[str, Any]]:
         try:
@@ -106,25 +99,6 @@ class Session:
             return [dict(item) for item in reply["items"]]
         except (ValueError, TypeError, LookupError, RecursionError):
             raise Died("It interfered with the grader, and was stopped.") from None
-
-    def _admit_task(self, event: int) -> None:
-        """Answer a request for a new process or thread. RLIMIT_NPROC would not bind root."""
-        from seccompy import SeccompError
-        from seccompy.notify import RespFlag
-
-        assert self._listener is not None
-        if not event & select.POLLIN:
-            return self._events.unregister(self._listener)
-        self._alone = False
-        if self._tasks >= self.limits.tasks:
-            self._tasks = self.usage().tasks
-        with contextlib.suppress(SeccompError):  # The asker may have died meanwhile.
-            asked = self._listener.recv().id
-            if self._tasks >= self.limits.tasks:
-                self._listener.respond(asked, error=errno.EAGAIN)
-            else:
-                self._tasks += 1
-                self._listener.respond(asked, flags=RespFlag.CONTINUE)
 
     def death(self) -> Died:
         code = self.end()

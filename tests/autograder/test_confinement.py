@@ -7,14 +7,17 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from autograder.model.course import BUNDLED
 from autograder.model.limits import MB, Limits, Setup
 from autograder.sandbox.runner import Runner
 from autograder.sandbox.session import Died
+from tests.autograder.older_kernels import KERNELS, act_as
 from tests.courses import (
     BAYESLAB,
     answered,
@@ -33,14 +36,21 @@ pytestmark = [
     pytest.mark.xdist_group("confinement"),
 ]
 LIMITS = Limits(cell_seconds=5, memory=300 * MB, tasks=20, file_size=4 * MB, disk=20 * MB)
+# Each of these three is confined in just the way that another kernel is.
+ALIKE = ["abi4", "abi6", "scope-ignored"]
 
 
-@pytest.fixture(scope="module", params=["fork", "fresh"])
-def runner(request):
+@pytest.fixture(scope="module", params=["fresh", *(k for k in KERNELS if k not in ALIKE)])
+def runner(request, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
+        if request.param in KERNELS:
+            act_as(request.param, tmp_path_factory.mktemp("site"), patch)
         patch.setenv("SAMPLE_TOKEN", "not for students")
-        with contextlib.closing(Runner(Setup(fork=request.param == "fork", limits=LIMITS))) as made:
-            yield made
+        readable = [str(tmp_path_factory.mktemp("readable"))]
+        setup = Setup(fork=request.param != "fresh", readable=readable, limits=LIMITS)
+        made = Runner(setup)
+    with contextlib.closing(made):
+        yield made
 
 
 def attempt(runner, code):
@@ -59,7 +69,9 @@ def attempt(runner, code):
         "open(path, 'a')",
         "open(path + '.new', 'w')",
         "os.truncate(path, 0)",
+        "os.open(path, os.O_ACCMODE | os.O_TRUNC)",
         "os.remove(path)",
+        "os.replace(open('mine', 'w').name, path)",
         "os.rename(path, 'mine')",
         "os.symlink(path, 'mine'); open('mine').read()",
         "os.listdir(os.path.dirname(path))",
@@ -70,6 +82,33 @@ def test_files_outside_are_denied(runner, tmp_path, code):
     path = write(tmp_path / "private.txt", "marks")
     assert attempt(runner, f"path = {str(path)!r}\n{code}") == "PermissionError"
     assert [p.read_text() for p in tmp_path.iterdir()] == ["marks"]
+
+
+def test_a_file_that_may_be_read_cannot_be_changed(runner):
+    """The calls are made in C, past any stand-in for Python's own."""
+    path = write(Path(runner.setup.readable[0]) / "table.txt", "rows")
+    code = f"""
+import ctypes, fcntl, struct
+c, path = ctypes.CDLL(None), {bytes(path)!r}
+assert open(path).read() == "rows"
+how = struct.pack("QQQ", os.O_TRUNC, 0, 0)
+FS_IOC_GETFLAGS, OPENAT2, HERE = ctypes.c_ulong(0x80086601), 437, -100
+set([
+    c.truncate(path, 0),
+    c.open(path, os.O_RDONLY | os.O_TRUNC),
+    c.open(path, os.O_RDWR | os.O_TRUNC),
+    c.open(path, os.O_ACCMODE),
+    c.open(b"/proc/self/fd/%d" % os.open(path, os.O_RDONLY), os.O_TRUNC),
+    c.creat(path, 0o600),
+    c.syscall(OPENAT2, HERE, path, how, ctypes.c_long(len(how))),
+    c.ftruncate(os.open(path, os.O_RDONLY), 0),
+    c.ioctl(os.open(path, os.O_RDONLY), FS_IOC_GETFLAGS, bytes(8)),
+    c.link(path, b"mine"),
+    c.rename(path, b"mine"),
+])"""
+    assert attempt(runner, code) == "{-1}"
+    assert attempt(runner, f"os.rename({str(path)!r}, 'mine')") == "PermissionError"
+    assert [p.read_text() for p in path.parent.iterdir()] == ["rows"]
 
 
 def test_a_program_that_it_starts_is_confined_too(runner, tmp_path):
@@ -114,7 +153,13 @@ def test_there_is_no_network(runner, family, kind):
 
 
 def test_other_processes_cannot_be_signalled_limited_or_read(runner):
-    with subprocess.Popen(["sleep", "60"]) as other:
+    with subprocess.Popen(["sleep", "60"], start_new_session=True) as other:
+        # Its group is out of sight, and a notebook cannot join it.
+        join = f"os.setpgid(0, {other.pid}); signal.signal(15, signal.SIG_IGN); os.kill(0, 15)"
+        assert attempt(runner, join) is None
+        assert attempt(runner, f"os.killpg({other.pid}, 15)") == "ProcessLookupError"
+        by_thread = f"import ctypes; ctypes.CDLL(None).tgkill({other.pid}, {other.pid}, 15)"
+        assert attempt(runner, by_thread) == "-1"
         for code in (
             f"os.kill({other.pid}, signal.SIGTERM)",
             f"open('/proc/{other.pid}/environ')",
@@ -125,14 +170,66 @@ def test_other_processes_cannot_be_signalled_limited_or_read(runner):
         other.kill()
 
 
-def test_the_signal_filter_for_older_kernels():
-    with subprocess.Popen(["sleep", "60"]) as other:
-        code = "import os; from autograder.sandbox.confine import _signal_filter\n"
-        code += "_signal_filter(os.getpid()).load()\n"
-        code += f"os.kill(os.getpid(), 0); print('own'); os.kill({other.pid}, 15)"
-        said = run(sys.executable, "-c", code, ok=False)
-        assert said.startswith("own") and "PermissionError" in said and other.poll() is None
-        other.kill()
+def test_what_it_starts_ends_with_it_even_in_a_session_of_its_own(runner):
+    pid = int(attempt(runner, "subprocess.Popen(['sleep', '600'], start_new_session=True).pid"))
+    with contextlib.suppress(psutil.NoSuchProcess):
+        process, deadline = psutil.Process(pid), time.monotonic() + 60
+        while process.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "expected"),
+    [
+        ("abi1", "False False False True"),
+        ("abi2", "True False False True"),
+        ("abi4", "True True False True"),
+        ("abi6", "True True True True"),
+        ("scope-refused", "True True False True"),
+        ("scope-ignored", "True True False True"),
+        ("abi1-no-listener", "False False False False"),
+    ],
+)
+def test_features_are_probed_and_layers_only_take_away(kernel, expected, tmp_path, monkeypatch):
+    act_as(kernel, tmp_path / "site", monkeypatch)
+    for name in ("other", "own/first", "own/inner"):
+        (tmp_path / "class" / name).mkdir(parents=True)
+    code = """
+import os, pathlib
+from landlockpy import AccessFS
+from autograder.model.limits import Setup
+from autograder.sandbox.confine import Confinement
+def may_write():
+    allowed = []
+    for folder in ("site", "class/other", "class/own/first", "class/own/inner"):
+        try: allowed.append(open(f"{folder}/x", "w").write("x"))
+        except PermissionError: allowed.append(0)
+    print(*allowed, "Pid" in open("/proc/self/status").read(), flush=True)
+layers = Confinement(Setup())
+found = layers.features
+print(AccessFS.REFER in found.rights, AccessFS.TRUNCATE in found.rights,
+      found.signal_scope, found.notifications)
+layers.apply_shared(pathlib.Path("class")); may_write()
+if os.fork() == 0:
+    listener = layers.apply(pathlib.Path("class/own")); may_write()
+    layers.narrow(pathlib.Path("class/own/inner")); may_write()
+    os._exit(0)
+os.wait()"""
+    said = run(sys.executable, "-c", code, cwd=tmp_path).splitlines()
+    assert said == [expected, "0 1 1 1 True", "0 0 1 1 True", "0 0 0 1 True"]
+
+
+def test_with_neither_notifications_nor_tracing_it_stops(tmp_path, monkeypatch):
+    act_as("no-listener", tmp_path / "site", monkeypatch)
+    course = plain_course(tmp_path / "course")
+    hand_in(course, "sample", answered())
+    without_tracing = (
+        "import seccompy; f = seccompy.Filter(); f.errno('ptrace', 1); f.load()\n"
+        "from autograder.cli import main; main()"
+    )
+    said = run(sys.executable, "-c", without_tracing, "grade", "ps1", cwd=course, ok=False)
+    assert "--unconfined" in said and "ptrace" in said and not (course / "grades").exists()
 
 
 def test_it_sees_no_secret_and_has_no_privilege(runner):
