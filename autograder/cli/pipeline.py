@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.cli.terminal import progress_bar
 from autograder.grading.prepare import master_paths, prepare, read_json, sources_of
-from autograder.grading.settings import require_supported, run_setup
+from autograder.grading.settings import run_setup
+from autograder.grading.supported import require_supported
 from autograder.grading.workers import Cluster, Local, Workers
 from autograder.model.course import Course
 from autograder.sandbox.environment import ONE_THREAD

@@ -8,7 +8,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from autograder.grading.settings import unsupported
+from autograder.grading.supported import unsupported
 from autograder.model.assignment import Master, MasterCell
 from autograder.model.course import Course
 from autograder.model.errors import Refusal

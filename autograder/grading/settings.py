@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from autograder.grading.variables import passed_variables
 from autograder.model.course import Course
-from autograder.model.errors import Refusal
 from autograder.model.limits import MB, Limits, Setup
 from autograder.model.names import imported_modules
 
@@ -16,28 +16,6 @@ WARM_LIBRARIES = re.compile(
     r"(numpy|pandas|scipy|matplotlib|mpl_toolkits|sklearn|sympy|seaborn|statsmodels|networkx|PIL"
     r"|skimage|ipywidgets|pytest|unittest|hashlib)(\.|$)"
 )
-CONVERTERS = ["BaseConverter", "Autograde", "GenerateFeedback", "Exporter", "NotebookExporter"]
-OWN_CODE = ["sanitize_preprocessors", "autograde_preprocessors", "preprocessors"]
-OWN_CODE += ["pre_convert_hook", "post_convert_hook", "exporter_class"]
-OWN_SETTINGS = {
-    "Grading": {"memory_mb", "readable", "fork"},
-    "LateWork": {"percent_per_day", "cap_percent", "grace_minutes", "timezone"},
-}
-
-
-def require_supported(course: Course) -> None:
-    for section in [*CONVERTERS, "GenerateAssignment"]:
-        custom = {"preprocessors"} if section == "GenerateAssignment" else set(OWN_CODE)
-        for name in sorted(custom & set(course.config[section])):
-            if course.config[section][name] is not None:
-                raise unsupported(f"This course sets c.{section}.{name}")
-    for section, known in OWN_SETTINGS.items():
-        if unknown := set(course.config[section]) - known:
-            raise Refusal(f"c.{section}.{min(unknown)} is none of {', '.join(sorted(known))}.")
-
-
-def unsupported(reason: str) -> Refusal:
-    return Refusal(f"{reason}, which `bayeslab grade` cannot run. Use `nbgrader autograde`.")
 
 
 def run_setup(course: Course, name: str, code: list[str], confined: bool, inbox: Path) -> Setup:
@@ -58,16 +36,18 @@ def run_setup(course: Course, name: str, code: list[str], confined: bool, inbox:
         fork=config.Grading.get("fork", sys.platform == "linux"),
         hidden=[str(path) for path in hidden],
         readable=[str(course.root / path) for path in config.Grading.get("readable", [])],
+        variables=passed_variables(course),
         limits=_limits(config),
     )
 
 
 def _limits(config: Any) -> Limits:
     default = Limits()
-    seconds = config.Execute.get("timeout", config.ExecutePreprocessor.get("timeout", 30))
+    seconds = config.Execute.get("timeout", default.cell_seconds)
     lines = config.LimitOutput.get("max_lines", default.output_lines)
+    is_cut = lines > 0 and config.LimitOutput.get("enabled", True)
     return Limits(
         cell_seconds=seconds if seconds and seconds > 0 else math.inf,
         memory=int(config.Grading.get("memory_mb", default.memory // MB) * MB),
-        output_lines=lines if lines > 0 else default.output_characters,
+        output_lines=lines if is_cut else default.output_characters,
     )

@@ -46,6 +46,7 @@ def _steps(converter: Part, *names: str) -> list[Part]:
 
 
 _GRADE, _RELEASE = _converter("Autograde"), _converter("GenerateAssignment")
+_EXPORT = _part("Exporter NotebookExporter", _RELEASE)
 _LATE = _steps(_GRADE, "AssignLatePenalties")[0]
 PARTS = {
     part.sections[-1]: part
@@ -61,18 +62,32 @@ PARTS = {
         *_steps(_RELEASE, "IncludeHeaderFooter", "InstantiateTests", "LockCells", "ClearSolutions"),
         *_steps(_RELEASE, "CheckCellMetadata", "ComputeChecksums", "SaveCells"),
         *_steps(_RELEASE, "ClearHiddenTests", "ClearMarkScheme"),
+        _part("NbConvertBase Preprocessor RegexRemovePreprocessor", _EXPORT),
+        _part("NbConvertBase Preprocessor TagRemovePreprocessor", _EXPORT),
         _converter("GenerateFeedback"),
     ]
 }
 DEFAULT_IGNORE = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
-# What `append`, `extend` and `update` start from, for the settings that bayeslab reads itself.
+# The settings that bayeslab reads itself. `append`, `extend` and `update` start from these values.
 CONTAINERS: dict[tuple[str, str], Any] = {
     ("CourseDirectory", "ignore"): DEFAULT_IGNORE,
-    ("CourseDirectory", "include"): ["*"],
     ("Autograde", "exclude_overwriting"): {},
     ("Execute", "extra_arguments"): [],
     ("Grading", "readable"): [],
     ("Grading", "variables"): {},
+}
+_FOLDERS = ["source", "release", "submitted", "autograded", "feedback"]
+_TEXTS = ["db_url", "course_id", "student_id_exclude", "directory_structure"]
+TYPES: dict[tuple[str, str], tuple[Any, str]] = {
+    **{key: (list | tuple | set, "a list") for key, value in CONTAINERS.items() if value != {}},
+    **{key: (dict, "a dictionary") for key, value in CONTAINERS.items() if value == {}},
+    **{("CourseDirectory", name): (str, "text") for name in _TEXTS},
+    **{("CourseDirectory", f"{name}_directory"): (str | Path, "text") for name in _FOLDERS},
+    ("CourseDirectory", "root"): (str | Path, "text"),
+    ("Execute", "timeout"): (int | float | None, "a number"),
+    ("LimitOutput", "max_lines"): (int, "a whole number"),
+    ("IgnorePattern", "pattern"): (str, "text"),
+    ("Grading", "memory_mb"): (int | float, "a number"),
 }
 OLD_SECTIONS = {
     **dict.fromkeys(["NbGraderConfig", "BasicConfig", "BaseNbGraderApp", "BaseApp"], "NbGrader"),
@@ -153,12 +168,17 @@ def _resolved(written: Config) -> Config:
     for (section, name), default in CONTAINERS.items():
         if isinstance(value := config[section].get(name), LazyConfigValue):
             config[section][name] = value.get_value(default)
+        elif isinstance(value, str) and isinstance(default, list):
+            config[section][name] = [value]
     for settings in config.values():
         if isinstance(settings, Config):
             # Merely reading a setting in the file leaves an empty change behind.
             for name, value in list(settings.items()):
                 if isinstance(value, LazyConfigValue) and not value.to_dict():
                     del settings[name]
+    for (section, name), (kind, words) in TYPES.items():
+        if name in config[section] and not isinstance(value := config[section][name], kind):
+            raise Refusal(f"c.{section}.{name} must be {words}, not {value!r}.")
     config.CourseDirectory.root = os.path.abspath(config.CourseDirectory.get("root") or ".")
     return config
 
