@@ -1,5 +1,6 @@
 """Which files student code may read: the system's programs and the Python installation."""
 
+import os
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -38,7 +39,7 @@ def readable_paths(setup: Setup) -> list[Path]:
         for prefix in prefixes:
             hidden += prefix.glob(f"lib/python*/*-packages/{package}")
     secret = {path.resolve() for path in hidden}
-    found = {root.resolve() for root in roots if root.exists()}
+    found = {root.resolve() for root in roots if os.path.exists(root)}
     return sorted({path for root in found for path in _around(root, secret)})
 
 
