@@ -11,7 +11,7 @@ from autograder.model.course import BUNDLED
 from benchmarks import algorithms, commands, grading, notebooks
 from benchmarks.timing import Rows
 
-PARTS = ["algorithms", "commands", "notebooks", "scale", "grading"]
+PARTS = ["algorithms", "memory", "commands", "notebooks", "scale", "grading"]
 
 
 def main() -> None:
@@ -34,6 +34,7 @@ def main() -> None:
 
     tables: dict[str, Callable[[], Rows]] = {
         "algorithms": lambda: algorithms.table(options.mnist),
+        "memory": algorithms.memory,
         "commands": commands.table,
         "notebooks": notebooks.table,
         "scale": grading.scale_table,

@@ -1,135 +1,72 @@
-"""The reference algorithms beside scikit-learn: fit, then classify. Its fastest setting counts."""
+"""LDAModel beside scikit-learn on full MNIST, and how the references' memory grows."""
 
+import statistics
+import time
+import tracemalloc
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from benchmarks.timing import Rows, show, typical
+from benchmarks.timing import Rows, show
 
-Split = tuple[np.ndarray, np.ndarray, np.ndarray]
-Work = Callable[[], object]
-Race = tuple[str, str, Work, dict[str, Work]]
+Classifier = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+SIZES = (2000, 4000, 8000)
 
 
 def table(mnist_folder: str | None) -> Rows:
-    warnings.simplefilter("ignore")
-    yield ["Algorithm", "Input", "bayeslab", "scikit-learn", "Its setting", "Ratio"]
-    for algorithm, described, ours, theirs in [*_classifiers(mnist_folder), *_others()]:
-        times = {setting: typical(work) for setting, work in theirs.items()}
-        best, mine = min(times, key=times.__getitem__), typical(ours)
-        yield [
-            algorithm,
-            described,
-            show(mine),
-            show(times[best]),
-            best,
-            f"{times[best] / mine:.1f}x",
-        ]
-
-
-def _blobs(n: int, d: int, classes: int, new: int) -> Split:
-    rng = np.random.default_rng(n)
-    y = rng.integers(classes, size=n + new)
-    X = rng.normal(size=(classes, d))[y] + rng.normal(size=(n + new, d))
-    return X[:n], y[:n], X[n:]
-
-
-def _peers(
-    kind: Any, split: Split, option: str = "", *values: str, **fixed: Any
-) -> dict[str, Work]:
-    def work(**settings: Any) -> object:
-        return kind(**fixed, **settings).fit(*split[:2]).predict(split[2])
-
-    return {value: partial(work, **{option: value}) for value in values} or {"default": work}
-
-
-def _classifiers(mnist_folder: str | None) -> Iterator[Race]:
-    from sklearn.discriminant_analysis import (
-        LinearDiscriminantAnalysis as LDA,
-        QuadraticDiscriminantAnalysis as QDA,
-    )
-    from sklearn.naive_bayes import GaussianNB
-    from sklearn.neighbors import KNeighborsClassifier as KNN
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
     from course import data
-    from solutions_pkg import LDAModel, knn_predict, naive_bayes_predict, qda_classify
 
-    def lda(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> object:
-        return LDAModel(X, y).classify(X_new)
+    def theirs(solver: str, X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+        return LinearDiscriminantAnalysis(solver=solver).fit(X, y).predict(X_new)
 
-    images, labels, test_images, _ = data.mnist(mnist_folder)
-    mnist = (images.reshape(-1, 784) / 255, labels, test_images.reshape(-1, 784) / 255)
+    warnings.simplefilter("ignore")
+    images, labels, test_images, truth = data.mnist(mnist_folder)
+    X, X_new = images.reshape(-1, 784) / 255, test_images.reshape(-1, 784) / 255
     # The eigen solver refuses MNIST's singular scatter.
-    yield "LDA", "full MNIST", partial(lda, *mnist), _peers(LDA, mnist, "solver", "svd", "lsqr")
-    for n, d, classes in [(150, 4, 3), (2000, 12, 7), (100_000, 50, 10)]:
-        split, size = _blobs(n, d, classes, n // 4), f"{n:,} × {d}, {classes} classes"
-        yield (
-            "LDA",
-            size,
-            partial(lda, *split),
-            _peers(LDA, split, "solver", "svd", "lsqr", "eigen"),
-        )
-        yield (
-            "QDA",
-            size,
-            partial(qda_classify, *split),
-            _peers(QDA, split, "solver", "svd", "eigen"),
-        )
-        yield "naive Bayes", size, partial(naive_bayes_predict, *split), _peers(GaussianNB, split)
-    for n, d in [(500, 1), (2000, 12), (50_000, 3), (20_000, 50)]:
-        split = _blobs(n, d, 3, n // 4)
-        peers = _peers(KNN, split, "algorithm", "brute", *["kd_tree"] * (d < 20), n_neighbors=11)
-        yield "kNN, k = 11", f"{n:,} × {d}", partial(knn_predict, *split, 11), peers
+    peers = {f"scikit-learn, `{solver}`": partial(theirs, solver) for solver in ("lsqr", "svd")}
+    yield ["Model", "CPU time", "Test accuracy"]
+    models: dict[str, Classifier] = {"`LDAModel`": _lda, **peers}
+    for name, classify in models.items():
+        times = []
+        for _ in range(3):
+            started = time.process_time()
+            predicted = classify(X, labels, X_new)
+            times.append(time.process_time() - started)
+        yield [name, show(statistics.median(times)), f"{np.mean(predicted == truth):.2%}"]
 
 
-def _others() -> Iterator[Race]:
-    from sklearn.mixture import GaussianMixture
+def memory() -> Rows:
+    from solutions_pkg import kde_predict, knn_predict, naive_bayes_predict, qda_classify
 
-    from solutions_pkg import draw_two_normals, fit_mixture, risk_simulation, sample_mixture
-
-    rng = np.random.default_rng(0)
-    pis, mus, sigmas = np.array([0.25, 0.3, 0.45]), np.array([-9, -0.5, 8]), np.array([2, 3, 2.5])
-    for n in (300, 200_000):
-        x = sample_mixture(n, pis, mus, sigmas, rng)
-        start = {"weights_init": pis, "means_init": mus[:, None] / 2, "precisions_init": sigmas**-2}
-        peer = GaussianMixture(
-            3,
-            covariance_type="spherical",
-            tol=0,
-            max_iter=50,
-            init_params="random_from_data",
-            **start,
-        )
-        ours = partial(fit_mixture, x, pis, mus / 2, sigmas, 50, 0)
-        yield "EM, 50 steps", f"{n:,} values", ours, {"spherical": partial(peer.fit, x[:, None])}
-    training = draw_two_normals(300, 200, rng)
-    for repeats in (10, 1000):
-        peers: dict[str, Work] = {"default": partial(_their_simulation, *training, repeats)}
-        yield (
-            "simulation",
-            f"{repeats:,} test sets",
-            partial(risk_simulation, *training, repeats),
-            peers,
-        )
+    classifiers: dict[str, Classifier] = {
+        "qda_classify": qda_classify,
+        "naive_bayes_predict": naive_bayes_predict,
+        "LDAModel": _lda,
+        "knn_predict": partial(knn_predict, k=11),
+        "kde_predict": lambda X, y, X_new: kde_predict(X[:, 0], y, X_new[:, 0], 0.4),
+    }
+    yield ["Peak memory", *(f"{n:,} rows" for n in SIZES)]
+    for name, classify in classifiers.items():
+        yield [f"`{name}`", *(f"{_peak_bytes(classify, n) / 1e6:.2f} MB" for n in SIZES)]
 
 
-def _their_simulation(x: np.ndarray, y: np.ndarray, repeats: int) -> object:
-    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-    from sklearn.neighbors import KernelDensity, KNeighborsClassifier
+def _lda(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    from solutions_pkg import LDAModel
 
-    from solutions_pkg import draw_two_normals
+    return LDAModel(X, y).classify(X_new)
 
-    X, rng, errors = x[:, None], np.random.default_rng(13), []
-    densities = [KernelDensity(bandwidth=0.4).fit(X[y == k]) for k in (0, 1)]
-    models = [KNeighborsClassifier(11).fit(X, y), LinearDiscriminantAnalysis().fit(X, y)]
-    for _ in range(repeats):
-        new, truth = draw_two_normals(150, 50, rng)
-        scores = [
-            d.score_samples(new[:, None]) + np.log(np.mean(y == k)) for k, d in enumerate(densities)
-        ]
-        labels = [np.argmax(scores, axis=0), *(model.predict(new[:, None]) for model in models)]
-        errors.append([np.mean(predicted != truth) for predicted in labels])
-    return errors
+
+def _peak_bytes(classify: Classifier, n: int) -> int:
+    """To fit n rows of 12 features in three classes, and label n more."""
+    y = np.arange(n) % 3
+    X, X_new = np.random.default_rng(n).normal(y[:, np.newaxis], 1, (2, n, 12))
+    tracemalloc.start()
+    try:
+        classify(X, y, X_new)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

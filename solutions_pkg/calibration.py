@@ -9,10 +9,7 @@ from solutions_pkg.contracts import shapes
 def reliability(
     confidence: np.ndarray, correct: np.ndarray, edges: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The mean confidence, and the share that is right, in each bin that is not empty.
-
-    A bin holds its left edge, and the last one its right edge too.
-    """
+    """The mean confidence, and the share that is right, in each bin that is not empty."""
     if (np.diff(edges) <= 0).any() or confidence.min() < edges[0] or confidence.max() > edges[-1]:
         raise ValueError("edges must increase, and must span every confidence")
     # With only the inner edges, a confidence on the very last edge stays in the last bin.

@@ -1,6 +1,7 @@
 """Guards on the algorithms' arguments, kept apart so that each algorithm reads as mathematics.
 
-Worked answers show a function without its guard.
+A worked answer is the function less its guards: its decorators, each `if` that only raises, and
+each call of a function whose name starts with `require_`.
 """
 
 import functools
@@ -12,6 +13,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 import pandas as pd
 
+from solutions_pkg.unordered_labels import restored, sortable
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 CONDITIONS: dict[str, tuple[Callable[[np.ndarray], Any], str]] = {
     "": (np.isfinite, "NaN or infinite values; drop or fill them first"),
@@ -19,6 +22,16 @@ CONDITIONS: dict[str, tuple[Callable[[np.ndarray], Any], str]] = {
     "nonnegative": (lambda a: np.isfinite(a) & (a >= 0), "NaN, infinite or negative values"),
     "log": (lambda a: a < np.inf, "NaN or +inf, which is the logarithm of no probability"),
     "labels": (pd.notna, "missing labels"),
+    "count": (lambda a: _is_whole(a) & (a > 0), "a value that is not a whole number from 1 up"),
+    "positions": (lambda a: _is_whole(a) & (a >= 0), "values that are no row and column numbers"),
+}
+CONDITIONS |= {"classes": CONDITIONS["labels"], "rows": CONDITIONS[""]}
+# What an argument becomes once it is admitted. With "rows", a flat array is one feature.
+CONVERSIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "classes": sortable,
+    "rows": lambda a: np.column_stack([a]),
+    "count": lambda a: a.astype(int),
+    "positions": lambda a: a.astype(int),
 }
 
 
@@ -42,7 +55,7 @@ def shapes(**contracts: str) -> Callable[[Function], Function]:
                     given[position] = _admit(name, given[position], axes, condition, lengths)
                 elif name in kwargs:
                     kwargs[name] = _admit(name, kwargs[name], axes, condition, lengths)
-            return function(*given, **kwargs)
+            return restored(function(*given, **kwargs))
 
         return cast(Function, guarded)
 
@@ -57,8 +70,9 @@ def _parse(contract: str) -> tuple[list[str], str]:
 def _admit(
     name: str, value: Any, axes: list[str], condition: str, lengths: dict[str, tuple[int, str]]
 ) -> Any:
+    are_labels = condition in ("labels", "classes")
     try:
-        array = _as_labels(value) if condition == "labels" else np.asarray(value, dtype=float)
+        array = _as_labels(value) if are_labels else np.asarray(value, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a rectangular array of numbers: {error}") from None
     if array.size == 0:
@@ -70,7 +84,12 @@ def _admit(
     is_plainly_finite = not condition and math.isfinite(np.vdot(array, array))
     if not is_plainly_finite and np.count_nonzero(holds(array)) < array.size:
         raise ValueError(f"{name} has {fault}")
+    array = CONVERSIONS.get(condition, np.asarray)(array)
     return array if axes else array.item()
+
+
+def _is_whole(array: np.ndarray) -> np.ndarray:
+    return np.isfinite(array) & (array == array.round())
 
 
 def _as_labels(value: Any) -> np.ndarray:

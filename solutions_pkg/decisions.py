@@ -1,18 +1,18 @@
 """From posteriors to actions. Classes and actions are numbered from 0, as in the loss matrix."""
 
 import numpy as np
-from scipy.stats import Covariance, multivariate_normal
 
 from solutions_pkg.calibration import temper
 from solutions_pkg.contracts import shapes
+from solutions_pkg.gaussians import gaussian_log_density
 
 
-@shapes(y="n: labels", actions="n: labels", loss="K A")
+@shapes(y="n: positions", actions="n: positions", loss="K A")
 def mean_loss(y: np.ndarray, actions: np.ndarray, loss: np.ndarray) -> float:
     """The average loss of the actions, given the true classes: (n,), (n,), (K, A) -> number."""
-    if not (set(y) <= set(range(len(loss))) and set(actions) <= set(range(loss.shape[1]))):
+    if y.max() >= len(loss) or actions.max() >= loss.shape[1]:
         raise ValueError("y and actions must be row and column numbers of loss")
-    return float(loss[y.astype(int), actions.astype(int)].mean())
+    return float(loss[y, actions].mean())
 
 
 @shapes(posterior="n K: nonnegative", loss="K A")
@@ -48,20 +48,22 @@ def shift_priors(posterior: np.ndarray, old_prior: np.ndarray, new_prior: np.nda
     return weighted / total
 
 
-def _log_variances(X: np.ndarray) -> np.ndarray:
+def require_windows(X: np.ndarray) -> None:
     if X.shape[1] != 12 or (X[:, 6:] <= 0).any():
         raise ValueError("A row must hold six means, then six positive variances")
-    return np.column_stack([X[:, :6], np.log(X[:, 6:])])
 
 
-@shapes(X="n d", y="n: labels", loss="K A", X_new="m d")
+@shapes(X="n d", y="n: positions", loss="K A", X_new="m d")
 def choose_actions(X: np.ndarray, y: np.ndarray, loss: np.ndarray, X_new: np.ndarray) -> np.ndarray:
     """An action for each new window of activity data, by tempered LDA on log variances."""
     if set(y) != set(range(len(loss))):
         raise ValueError("y must hold every row number of loss, and nothing else")
-    X, X_new, y = _log_variances(X), _log_variances(X_new), y.astype(int)
-    means = np.array([X[y == k].mean(axis=0) for k in range(len(loss))])
-    pooled = Covariance.from_cholesky(np.linalg.cholesky(np.cov((X - means[y]).T)))
-    log_likelihood = np.column_stack([multivariate_normal(m, pooled).logpdf(X_new) for m in means])
-    scores = np.log(np.bincount(y) / len(y)) + log_likelihood
-    return least_risk_actions(temper(scores, temperature=2), loss)
+    require_windows(X)
+    require_windows(X_new)
+    X, X_new = (np.hstack([rows[:, :6], np.log(rows[:, 6:])]) for rows in (X, X_new))
+    priors = np.bincount(y) / len(y)
+    means = np.array([X[y == k].mean(axis=0) for k in range(len(priors))])
+    pooled = np.cov(X - means[y], rowvar=False)
+    log_likelihood = np.column_stack([gaussian_log_density(X_new, mean, pooled) for mean in means])
+    posterior = temper(np.log(priors) + log_likelihood, temperature=2)
+    return least_risk_actions(posterior, loss)

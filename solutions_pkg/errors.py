@@ -16,9 +16,10 @@ def error_rate(y_true: np.ndarray, y_pred: np.ndarray) -> float:
 @shapes(y_true="n: labels", y_pred="n: labels", labels="K: labels")
 def confusion_matrix(y_true: np.ndarray, y_pred: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Counts (K, K): rows are true classes and columns predicted ones, in the order of labels."""
-    truly = [y_true == label for label in labels]
-    called = [y_pred == label for label in labels]
-    counts = np.array([[np.count_nonzero(row & column) for column in called] for row in truly])
+    counts = np.zeros((len(labels), len(labels)), dtype=int)
+    for j, truth in enumerate(labels):
+        called = y_pred[y_true == truth]
+        counts[j] = [np.sum(called == label) for label in labels]
     if counts.sum() != len(y_true) or len(set(labels)) != len(labels):
         raise ValueError("labels must name each class of y_true and y_pred exactly once")
     return counts
@@ -28,10 +29,7 @@ def confusion_matrix(y_true: np.ndarray, y_pred: np.ndarray, labels: np.ndarray)
 def learning_curve(
     X: np.ndarray, y: np.ndarray, percents: np.ndarray, classify: Callable[..., np.ndarray]
 ) -> np.ndarray:
-    """A row (percent, training error, test error) for each percentage: (m, 3).
-
-    The first rows train `classify(X_train, y_train, X_new)` and the rest test it, so shuffle first.
-    """
+    """A row (percent, training error, test error) for each percentage. The first rows train."""
     table = []
     for percent in percents:
         cut = int(len(y) * percent // 100)

@@ -43,10 +43,19 @@ def whitening_matrix(cov: np.ndarray) -> np.ndarray:
     return W
 
 
+def require_invertible(cov: np.ndarray, whose: str = "") -> None:
+    try:
+        whitening_matrix(cov)
+    except ValueError:
+        raise ValueError(whose + SINGULAR) from None
+
+
 @shapes(X="n d", mean="d", cov="d d")
 def gaussian_log_density(X: np.ndarray, mean: np.ndarray, cov: np.ndarray) -> np.ndarray:
     """log N(x | mean, cov) for each row x of X: (n, d), (d,), (d, d) -> (n,)."""
-    W = whitening_matrix(cov)
-    Z = (X - mean) @ W.T
-    log_det = -2 * np.log(W.diagonal()).sum()
-    return -0.5 * (len(mean) * np.log(2 * np.pi) + log_det + np.vecdot(Z, Z))
+    require_invertible(cov)
+    L = np.linalg.cholesky(cov)
+    Z = np.linalg.solve(L, (X - mean).T)  # A column for each row of X.
+    squared_distances = (Z**2).sum(axis=0)
+    log_det = 2 * np.log(np.diag(L)).sum()
+    return -0.5 * (len(mean) * np.log(2 * np.pi) + log_det + squared_distances)

@@ -17,10 +17,7 @@ def accuracy(y_true: np.ndarray, y_pred: np.ndarray) -> float:
 def held_out_predictions(
     classify: Callable[..., np.ndarray], X: np.ndarray, y: np.ndarray, folds: np.ndarray
 ) -> np.ndarray:
-    """Each row's label from classify(X_train, y_train, X_new), trained on the other folds: (n,).
-
-    `folds` names each row's fold. To hold out one subject at a time, pass the subjects.
-    """
+    """Each row's label from classify(X_train, y_train, X_new), trained on the other folds: (n,)."""
     if (folds == folds[0]).all():
         raise ValueError("There is only one fold, which leaves nothing to train on")
     predicted = np.empty_like(y)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy.special import logsumexp, softmax
+from scipy.stats import norm
 
 from solutions_pkg.contracts import shapes
 
@@ -32,20 +33,21 @@ def outputs_to_mixture(outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.
     return softmax(scores, axis=1), mus, np.exp(log_sigmas)
 
 
-def _row_log_joints(z: np.ndarray, pis: np.ndarray, sigmas: np.ndarray) -> np.ndarray:
-    """Each component's log joint at z deviations, without the -log(2 pi) / 2 that all share."""
+@np.errstate(divide="ignore")  # A weight of 0 rightly gives -inf.
+def row_log_joints(
+    y: np.ndarray, pis: np.ndarray, mus: np.ndarray, sigmas: np.ndarray
+) -> np.ndarray:
+    """log(weight * density) of each y under each component of its own row's mixture."""
     if not pis.any(axis=-1).all():
         raise ValueError("pis has a row in which every weight is zero")
-    with np.errstate(divide="ignore"):  # A weight of 0 rightly gives -inf.
-        return np.log(pis) - np.log(sigmas) - 0.5 * z**2
+    return np.log(pis) + norm.logpdf(y[..., np.newaxis], mus, sigmas)
 
 
 @shapes(y="n", pis="n K: nonnegative", mus="n K", sigmas="n K: positive")
 def mixture_nll(y: np.ndarray, pis: np.ndarray, mus: np.ndarray, sigmas: np.ndarray) -> float:
     """The mean negative log density of each y under its own row's mixture."""
-    z = (y[:, np.newaxis] - mus) / sigmas
-    log_density = logsumexp(_row_log_joints(z, pis, sigmas), axis=1) - 0.5 * np.log(2 * np.pi)
-    return float(-log_density.mean())
+    log_densities = logsumexp(row_log_joints(y, pis, mus, sigmas), axis=1)
+    return float(-log_densities.mean())
 
 
 @shapes(theta="p", step=": positive")
@@ -53,8 +55,12 @@ def numerical_gradient(
     f: Callable[[np.ndarray], float], theta: np.ndarray, step: float
 ) -> np.ndarray:
     """The slope of f along each entry of theta, by central differences: (p,)."""
-    nudges = step * np.eye(len(theta))
-    return np.array([(f(theta + nudge) - f(theta - nudge)) / (2 * step) for nudge in nudges])
+    slopes = np.zeros(len(theta))
+    for j in range(len(theta)):
+        nudge = np.zeros(len(theta))
+        nudge[j] = step
+        slopes[j] = (f(theta + nudge) - f(theta - nudge)) / (2 * step)
+    return slopes
 
 
 @shapes(y="n", pis="n K: nonnegative", mus="n K", sigmas="n K: positive")
@@ -63,8 +69,11 @@ def output_gradient(
 ) -> np.ndarray:
     """The slope of mixture_nll along each score, mean and log deviation: (n, 3K)."""
     z = (y[:, np.newaxis] - mus) / sigmas
-    resp = softmax(_row_log_joints(z, pis, sigmas), axis=1)
-    return np.hstack([pis - resp, -resp * z / sigmas, resp * (1 - z**2)]) / len(y)
+    resp = softmax(row_log_joints(y, pis, mus, sigmas), axis=1)
+    along_scores = pis - resp
+    along_means = -resp * z / sigmas
+    along_log_sigmas = resp * (1 - z**2)
+    return np.hstack([along_scores, along_means, along_log_sigmas]) / len(y)
 
 
 @shapes(x="n", hidden="n H", W="H m", G="n m")
@@ -81,8 +90,8 @@ def highest_mode(
     grid: np.ndarray, pis: np.ndarray, mus: np.ndarray, sigmas: np.ndarray
 ) -> np.ndarray:
     """For each row's mixture, the value in grid at which its density is greatest: (n,)."""
-    z = (grid[:, np.newaxis, np.newaxis] - mus) / sigmas  # (grid, n, K)
-    log_heights = logsumexp(_row_log_joints(z, pis, sigmas), axis=2)
+    log_joints = row_log_joints(grid[:, np.newaxis], pis, mus, sigmas)  # (len(grid), n, K)
+    log_heights = logsumexp(log_joints, axis=2)
     return grid[log_heights.argmax(axis=0)]
 
 
@@ -94,5 +103,6 @@ def sample_each_row(
     if not np.allclose(pis.sum(axis=1), 1):
         raise ValueError("pis has a row that does not add up to 1")
     rows = np.arange(len(pis))
+    # One roll of each row's die, as a row of zeros with a 1 for the face that came up.
     chosen = rng.multinomial(1, pis).argmax(axis=1)
     return rng.normal(mus[rows, chosen], sigmas[rows, chosen])

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.special import logsumexp
+from scipy.stats import norm
 
-from solutions_pkg.bayes import normal_pdf
 from solutions_pkg.contracts import shapes
 
 # The weights, the means and the standard deviations, each of shape (K,).
 Mixture = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def _require_weights(pis: np.ndarray) -> None:
+def require_weights(pis: np.ndarray) -> None:
     if abs(np.sum(pis) - 1) > 1e-6:
         raise ValueError(f"The weights pis must add up to 1, but add up to {np.sum(pis):.7g}")
 
@@ -22,8 +22,9 @@ def mixture_of_normals_pdf(
     x: np.ndarray, pis: np.ndarray, mus: np.ndarray, sigmas: np.ndarray
 ) -> np.ndarray:
     """The mixture's density at each entry of x."""
-    _require_weights(pis)
-    return normal_pdf(x[..., np.newaxis], mus, sigmas) @ pis
+    require_weights(pis)
+    densities = norm.pdf(x[..., np.newaxis], mus, sigmas)
+    return densities @ pis
 
 
 @shapes(pis="K: nonnegative", mus="K", sigmas="K: positive")
@@ -31,20 +32,20 @@ def sample_mixture(
     n: int, pis: np.ndarray, mus: np.ndarray, sigmas: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """n independent draws from the mixture: (n,)."""
-    _require_weights(pis)
+    require_weights(pis)
     if n < 0:
         raise ValueError(f"n is the number of draws, and cannot be {n}")
     components = rng.choice(len(pis), size=n, p=pis)
     return rng.normal(mus[components], sigmas[components])
 
 
-def _log_terms(x: np.ndarray, pis: np.ndarray, mus: np.ndarray, sigmas: np.ndarray) -> np.ndarray:
+@np.errstate(divide="ignore", over="ignore")  # -inf is right for an impossible component.
+def component_log_joints(
+    x: np.ndarray, pis: np.ndarray, mus: np.ndarray, sigmas: np.ndarray
+) -> np.ndarray:
     """log(weight * density) of each value under each component: (n, K)."""
-    _require_weights(pis)
-    # order="F" stores the table by columns, which numpy works through faster than short rows.
-    z = np.subtract(x[:, np.newaxis], mus, order="F") / sigmas
-    with np.errstate(divide="ignore", over="ignore"):  # -inf is right for an impossible component.
-        return np.log(pis) - np.log(sigmas * np.sqrt(2 * np.pi)) - 0.5 * z**2
+    require_weights(pis)
+    return np.log(pis) + norm.logpdf(x[:, np.newaxis], mus, sigmas)
 
 
 @shapes(x="n", pis="K: nonnegative", mus="K", sigmas="K: positive")
@@ -52,7 +53,8 @@ def mixture_log_likelihood(
     x: np.ndarray, pis: np.ndarray, mus: np.ndarray, sigmas: np.ndarray
 ) -> float:
     """The sum over the observations of the logarithm of the mixture's density."""
-    return float(logsumexp(_log_terms(x, pis, mus, sigmas), axis=1).sum())
+    log_densities = logsumexp(component_log_joints(x, pis, mus, sigmas), axis=1)
+    return float(log_densities.sum())
 
 
 @shapes(x="n", pis="K: nonnegative", mus="K", sigmas="K: positive")
@@ -60,7 +62,9 @@ def responsibilities(
     x: np.ndarray, pis: np.ndarray, mus: np.ndarray, sigmas: np.ndarray
 ) -> np.ndarray:
     """The probability of each component given each observation: (n, K)."""
-    return softmax(_log_terms(x, pis, mus, sigmas), axis=1)
+    log_joints = component_log_joints(x, pis, mus, sigmas)
+    log_evidence = logsumexp(log_joints, axis=1, keepdims=True)
+    return np.exp(log_joints - log_evidence)
 
 
 @shapes(x="n", resp="n K: nonnegative")
@@ -71,9 +75,11 @@ def m_step(x: np.ndarray, resp: np.ndarray) -> Mixture:
         raise ValueError("Each row of resp must add up to 1")
     if not counts.all():
         raise ValueError("A component is responsible for no observation: start it nearer the data")
+    pis = counts / len(x)
     mus = x @ resp / counts
-    squares = np.subtract(x[:, np.newaxis], mus, order="F") ** 2
-    return counts / len(x), mus, np.sqrt((resp * squares).sum(axis=0) / counts)
+    squares = (x[:, np.newaxis] - mus) ** 2
+    variances = (resp * squares).sum(axis=0) / counts
+    return pis, mus, np.sqrt(variances)
 
 
 @shapes(x="n", pis="K: nonnegative", mus="K", sigmas="K: positive", min_sigma=": nonnegative")
@@ -89,7 +95,8 @@ def fit_mixture(
     if n_steps < 0:
         raise ValueError(f"n_steps is the number of steps, and cannot be {n_steps}")
     for _ in range(n_steps):
-        pis, mus, sigmas = m_step(x, responsibilities(x, pis, mus, sigmas))
+        resp = responsibilities(x, pis, mus, sigmas)
+        pis, mus, sigmas = m_step(x, resp)
         sigmas = np.maximum(sigmas, min_sigma)
         # A width as small as the rounding error of its mean is a width of 0.
         if np.any(sigmas <= 1e-14 * np.abs(mus)):
@@ -108,4 +115,5 @@ def best_mixture(x: np.ndarray, fits: Sequence[Mixture]) -> Mixture:
 @shapes(log_likelihood="", K=": positive", n=": positive")
 def mixture_bic(log_likelihood: float, K: int, n: int) -> float:
     """The Bayesian information criterion of K components fitted to n values. Lower is better."""
-    return float((3 * K - 1) * np.log(n) - 2 * log_likelihood)
+    parameters = 3 * K - 1
+    return float(parameters * np.log(n) - 2 * log_likelihood)

@@ -1,7 +1,6 @@
 """Two normal classes on a line: the exact risk of a threshold, the best one, and LDA's estimate."""
 
 import numpy as np
-import pandas as pd
 from scipy.stats import norm
 
 from solutions_pkg.contracts import shapes
@@ -14,7 +13,9 @@ def threshold_risk(
     """The exact error of the rule "class 1 when x > t", for one threshold or an array of them."""
     if prior0 > 1:
         raise ValueError(f"prior0 must be a probability, but is {prior0}")
-    return prior0 * norm.sf(t, mu0, sigma) + (1 - prior0) * norm.cdf(t, mu1, sigma)
+    class0_above = norm.sf(t, mu0, sigma)
+    class1_below = norm.cdf(t, mu1, sigma)
+    return prior0 * class0_above + (1 - prior0) * class1_below
 
 
 @shapes(mu0="", mu1="", sigma=": positive", prior0="")
@@ -24,25 +25,29 @@ def bayes_threshold(mu0: float, mu1: float, sigma: float, prior0: float) -> floa
         raise ValueError(f"The mean of class 0 must be below that of class 1, not {mu0} and {mu1}")
     if not 0 < prior0 < 1:
         raise ValueError(f"prior0 must be strictly between 0 and 1, but is {prior0}")
-    return (mu0 + mu1) / 2 + sigma**2 / (mu1 - mu0) * np.log(prior0 / (1 - prior0))
+    midpoint = (mu0 + mu1) / 2
+    log_odds = np.log(prior0 / (1 - prior0))
+    return midpoint + sigma**2 / (mu1 - mu0) * log_odds
 
 
-@shapes(x="n", y="n: labels")
+@shapes(x="n", y="n: classes")
 def pooled_variance(x: np.ndarray, y: np.ndarray) -> float:
     """The squared deviations of all values from their own class means, summed, over n - K."""
-    codes, labels = pd.factorize(y)
-    if len(x) == len(labels):
+    groups = [x[y == label] for label in np.unique(y)]
+    if len(x) == len(groups):
         raise ValueError("Every class has a single observation, which gives no variance to pool")
-    means = np.bincount(codes, weights=x) / np.bincount(codes)
-    return ((x - means[codes]) ** 2).sum() / (len(x) - len(labels))
+    squares = sum(((group - group.mean()) ** 2).sum() for group in groups)
+    return squares / (len(x) - len(groups))
 
 
 @shapes(x="n", y="n: labels")
 def lda_threshold(x: np.ndarray, y: np.ndarray) -> float:
     """The Bayes threshold for the sample's own means, pooled variance and share of class 0."""
-    if set(pd.unique(y)) != {0, 1}:
+    if set(y) != {0, 1}:
         raise ValueError("y must hold both of the labels 0 and 1, and no others")
     sigma = np.sqrt(pooled_variance(x, y))
     if sigma == 0:
         raise ValueError("x does not vary within the classes, so the pooled variance is zero")
-    return bayes_threshold(x[y == 0].mean(), x[y == 1].mean(), sigma, np.mean(y == 0))
+    mu0, mu1 = x[y == 0].mean(), x[y == 1].mean()
+    prior0 = np.mean(y == 0)
+    return bayes_threshold(mu0, mu1, sigma, prior0)

@@ -13,6 +13,7 @@ def roc_points(y: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarra
     thresholds = np.append(np.inf, np.unique(scores)[::-1])
 
     def share_flagged(group: np.ndarray) -> np.ndarray:
+        # In a sorted array, the position where t would go is the number of entries below t.
         below = np.searchsorted(np.sort(group), thresholds)
         return 1 - below / len(group)
 

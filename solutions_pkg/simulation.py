@@ -23,7 +23,11 @@ def simulate_errors(rules: Sequence[Rule], draw_test: Draw, repeats: int, seed: 
     if repeats < 1 or len(rules) < 1:
         raise ValueError("A simulation needs at least one rule and one repeat")
     rng = np.random.default_rng(seed)
-    return np.array([rule_errors(rules, *draw_test(rng)) for _ in range(repeats)])
+    table = []
+    for _ in range(repeats):
+        x, y = draw_test(rng)
+        table.append(rule_errors(rules, x, y))
+    return np.array(table)
 
 
 @shapes(a="m", b="m")
@@ -32,7 +36,8 @@ def paired_difference(a: np.ndarray, b: np.ndarray) -> tuple[float, float]:
     if len(a) < 2:
         raise ValueError("A standard error needs at least two pairs")
     differences = a - b
-    return differences.mean(), differences.std(ddof=1) / np.sqrt(len(differences))
+    standard_error = differences.std(ddof=1) / np.sqrt(len(differences))
+    return differences.mean(), standard_error
 
 
 def draw_two_normals(n0: int, n1: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -12,11 +12,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import solutions_pkg
+from autograder.authoring.plain_source import plain_source
 from autograder.model.errors import Refusal
 from autograder.model.names import globals_used
 
-# Argument guards and the registration of a mistake are no part of an answer.
-SCAFFOLDING = re.compile(r"shapes\(|.*\.mistake\(")
+SOLUTIONS = Path(solutions_pkg.__file__).parent
 
 
 @dataclass(frozen=True)
@@ -90,16 +91,16 @@ def _file_of(module: str) -> Path:
 
 
 def definitions(path: Path) -> dict[str, Definition]:
-    return _parse(path.read_text(encoding="utf-8"))
+    return _parse(path.read_text(encoding="utf-8"), path.is_relative_to(SOLUTIONS))
 
 
 @lru_cache(maxsize=128)
-def _parse(source: str) -> dict[str, Definition]:
-    lines = source.splitlines()
-    return dict(found for node in ast.parse(source).body for found in _define(node, lines))
+def _parse(source: str, is_guarded: bool) -> dict[str, Definition]:
+    lines, nodes = source.splitlines(), ast.parse(source).body
+    return dict(found for node in nodes for found in _define(node, lines, is_guarded))
 
 
-def _define(node: ast.stmt, lines: list[str]) -> Iterator[tuple[str, Definition]]:
+def _define(node: ast.stmt, lines: list[str], is_guarded: bool) -> Iterator[tuple[str, Definition]]:
     if isinstance(node, ast.Import):
         for alias in node.names:
             text = ast.unparse(ast.Import([alias]))
@@ -111,18 +112,9 @@ def _define(node: ast.stmt, lines: list[str]) -> Iterator[tuple[str, Definition]
             origin = (node.module or "", alias.name)
             yield alias.asname or alias.name, Definition(text, imported_from=origin)
     elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign):
-        text = _text(node, lines)
+        text = plain_source(node, lines, is_guarded)
         table = symtable.symtable(text, "", "exec")
         uses = tuple(dict.fromkeys(globals_used(table)))
         for symbol in table.get_symbols():
             if symbol.is_assigned():
                 yield symbol.get_name(), Definition(text, uses)
-
-
-def _text(node: ast.stmt, lines: list[str]) -> str:
-    decorators = [d for inner in ast.walk(node) for d in getattr(inner, "decorator_list", [])]
-    kept = set(range(min(d.lineno for d in [node, *decorators]), (node.end_lineno or 0) + 1))
-    for decorator in decorators:
-        if SCAFFOLDING.match(ast.unparse(decorator)):
-            kept -= set(range(decorator.lineno, decorator.end_lineno + 1))
-    return "\n".join(lines[number - 1] for number in sorted(kept))

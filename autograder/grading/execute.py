@@ -120,7 +120,14 @@ def _check(
     def call(check: Check) -> list[Outcome]:
         inputs = [example.inputs for example in check.examples]
         if step not in fatal:
-            reply = session.ask({"name": check.name, "call": check.call, "inputs": inputs})
+            reply = session.ask(
+                {
+                    "name": check.name,
+                    "call": check.call,
+                    "inputs": inputs,
+                    "ruled_out": check.ruled_out,
+                }
+            )
             if not reply.stopped and len(reply.items) == len(inputs):
                 return reply.items
             fatal[step] = reply.stopped or "It was interrupted before it gave a result."

@@ -147,7 +147,13 @@ class Kernel:
         return outputs
 
     def _probe(self, request: dict[str, Any]) -> list[dict[str, Any]]:
-        return self.probe(self.shell.user_ns, request["name"], request["call"], request["inputs"])
+        return self.probe(
+            self.shell.user_ns,
+            request["name"],
+            request["call"],
+            request["inputs"],
+            request["ruled_out"],
+        )
 
     def _require_free_memory(self) -> None:
         """If a cell keeps what it took, the grader must start again without that cell."""

@@ -45,6 +45,7 @@ class Check:
     needs: list[str]
     sentences: dict[str, str]
     examples: list[Example]
+    ruled_out: list[str] = field(default_factory=list)
 
     @property
     def is_fixed(self) -> bool:

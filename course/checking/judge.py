@@ -18,6 +18,7 @@ from course.checking.show import labelled
 Caller = Callable[[Check], list[Outcome]]
 
 RETURNS_NOTHING = "returns_nothing"
+RULED_OUT = "ruled_out"
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,22 @@ class Trial:
 
 def caller_in(namespace: dict[str, Any]) -> Caller:
     return lambda check: probe(
-        namespace, check.name, check.call, [example.inputs for example in check.examples]
+        namespace,
+        check.name,
+        check.call,
+        [example.inputs for example in check.examples],
+        check.ruled_out,
     )
 
 
 def judge(check: Check, call: Caller, *, secret: bool = False) -> Verdict:
     """With `secret`, the message shows nothing of the inputs, nor of what was made from them."""
     trials = [_try(check, *pair) for pair in zip(check.examples, call(check), strict=True)]
+    if (shortcut := trials[0].outcome.get("shortcut")) in check.ruled_out:
+        message = (
+            f"Your answer calls `{shortcut}`, which this exercise rules out. Write it yourself."
+        )
+        return Verdict("failed", message, RULED_OUT)
     failures = [trial for trial in trials if trial.failed]
     if not failures:
         return Verdict("passed")

@@ -52,6 +52,7 @@ class Exercise:
     explanation: str
     call: str = ""
     needs: list[str] = field(default_factory=list)
+    ruled_out: list[str] = field(default_factory=list)
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     harmless_mutants: dict[str, str] = field(default_factory=dict)
 
@@ -97,7 +98,9 @@ class Exercise:
             expected = self._keep(right) if case.expected is None else encode(case.expected)
             examples.append(Example(case.label, inputs[i], expected, outputs))
         sentences = {name: mistake.sentence for name, mistake in self.mistakes.items()}
-        return Check(self.name, call, self.same, self.hints, self.needs, sentences, examples)
+        return Check(
+            self.name, call, self.same, self.hints, self.needs, sentences, examples, self.ruled_out
+        )
 
     def _keep(self, outcome: Outcome) -> Any:
         return encode(self.same.keep(decode(outcome["value"])))
@@ -118,6 +121,7 @@ class Lesson:
         same: Comparison | None = None,
         call: str = "",
         needs: Sequence[str] = (),
+        rules_out: Sequence[str] = (),
     ) -> Callable[[Callable[[np.random.Generator], Cases]], Exercise]:
         """Decorate a generator of cases, to declare the exercise named after `reference`.
 
@@ -129,7 +133,17 @@ class Lesson:
             name, code = reference.__name__, textwrap.dedent(call).strip()
             judged = same or Close()
             return self._add(
-                Exercise(name, reference, cases, judged, hints, explanation, code, list(needs))
+                Exercise(
+                    name,
+                    reference,
+                    cases,
+                    judged,
+                    hints,
+                    explanation,
+                    code,
+                    list(needs),
+                    list(rules_out),
+                )
             )
 
         return register

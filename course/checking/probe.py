@@ -6,7 +6,7 @@ import io
 import tempfile
 import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from types import CodeType
@@ -17,22 +17,33 @@ import pandas as pd
 
 from course.checking.plain import decode, encode
 from course.checking.reach import reachable
+from course.checking.shortcuts import shortcuts_taken
 
 # One of {"value": encoded, "printed"}, {"error": type, "message", "function", "line", "code"},
 # {"undefined": True} or, from a grader that had to end the process, {"stopped": cause}.
-# The first outcome also has "uses": the names in the notebook that the answer's code leads to.
+# The first outcome also has "uses": the names in the notebook that the answer's code leads to,
+# and "shortcut" if the answer called a function that is ruled out.
 Outcome = dict[str, Any]
 
 
-def probe(namespace: dict[str, Any], name: str, call: str, inputs: list[Any]) -> list[Outcome]:
+def probe(
+    namespace: dict[str, Any],
+    name: str,
+    call: str,
+    inputs: list[Any],
+    ruled_out: Sequence[str] = (),
+) -> list[Outcome]:
     """Evaluate `call` once for each set of encoded inputs, with `name` taken from `namespace`."""
     if name not in namespace:
         return [{"undefined": True} for _ in inputs]
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
-        outcomes = [_attempt(namespace, name, call, each) for each in inputs]
+        with shortcuts_taken(ruled_out, namespace) as taken:
+            outcomes = [_attempt(namespace, name, call, each) for each in inputs]
     for first in outcomes[:1]:
         first["uses"] = list(reachable(namespace, name))
+        if taken:
+            first["shortcut"] = taken[0]
     return outcomes
 
 

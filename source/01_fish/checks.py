@@ -330,9 +330,9 @@ def variances_passed(x: ndarray, mus: ndarray, sigmas: ndarray) -> ndarray:
         "To divide each row by its sum, the sums must be a column of shape `(n, 1)`. "
         "`keepdims=True` keeps them so.",
     ],
-    explanation="Multiply, then divide by the total. Summing along `axis=1` adds over the classes, "
-    "and `keepdims=True` leaves the sums as a column, so that each row is divided by its own. The "
-    "`if` is a courtesy: it refuses to compute 0/0.",
+    explanation="Multiply, then divide by the total. Summing along `axis=1` adds over the "
+    "classes, and `keepdims=True` leaves the sums as a column, so that each row is divided by "
+    "its own.",
 )
 def posteriors(rng: Generator) -> Cases:
     for label, n, count, scale in [

@@ -128,7 +128,8 @@ def seen_names_beside_ranked_shares(classes: ndarray) -> pd.DataFrame:
         "divides by $n - 1$ unless told otherwise, but numpy needs `ddof=1`.",
     ],
     explanation="`groupby` splits `x` by class, and `mean` and `var` summarise each group. The "
-    "`var` of pandas divides by n - 1. The `if`s refuse data that would give NaN.",
+    "`var` of pandas divides by n - 1. `reset_index` turns the classes from the index into a "
+    "column.",
 )
 def likelihood_tables(rng: Generator) -> Cases:
     for label, classes in [
@@ -284,9 +285,9 @@ def two_tables(
         "Use the formula for the score as it stands, with no `np.exp` and no `norm.pdf`. Then "
         "`argmax` finds each value's best column, which you look up among the class names.",
     ],
-    explanation="Each class's prior is looked up by its name (`merge` would do as well). The score "
-    "is the log joint less a constant, so nothing underflows, and `argmax` picks the best class "
-    "for each value. The `if`s only refuse tables that make no sense.",
+    explanation="`merge` pairs the rows by class, whatever their order. The score is the log "
+    "joint less a constant, so nothing underflows, and `argmax` picks the best class for each "
+    "value.",
 )
 def one_feature_decisions(rng: Generator) -> Cases:
     means = rng.integers(-3, 4) + np.array([0.0, 4.0])
@@ -523,10 +524,9 @@ def centred_on_one_mean(X: ndarray) -> ndarray:
         "give it the centred rows, transposed. The result is `(d, n)`.",
         "Square that result and sum over its $d$ rows, which leaves one $D^2$ for each window.",
     ],
-    explanation="Solving with the Cholesky factor turns each centred row into its `z`, and "
-    "`np.vecdot(Z, Z)` is the sum of squares of each. For speed, this answer solves just once, for "
-    "the matrix `W` that does that to any row. The diagonal of `W` is 1 over that of `L`, hence "
-    "the minus sign in `log_det`.",
+    explanation="One `solve` with the Cholesky factor turns every centred row into its "
+    "$\\mathbf{z}$, as a column of `Z`. The squares of a column add up to its $D^2$, and the "
+    "diagonal of `L` gives the determinant.",
 )
 def log_densities(rng: Generator) -> Cases:
     for label, n, d, away in [
@@ -705,9 +705,8 @@ def class_log_densities(X: ndarray, means: ndarray, covs: ndarray) -> ndarray:
         "Join the `K` results with `np.column_stack`, and finish as in `myqda`: the best column "
         "of each row, looked up in `labels`.",
     ],
-    explanation="Each class scores all the rows at once: its log prior plus its log density. "
-    "`scores` has one row for each class, so the best is found along `axis=0`. The `try` only adds "
-    "the name of the class to an error.",
+    explanation="Each class scores all the rows at once, which gives one column: its log prior "
+    "plus its log density. The best column of each row is looked up in `labels`.",
 )
 def predictions(rng: Generator) -> Cases:
     means = rng.integers(-3, 4, 2) + np.array([[0.0, 0], [6, 6]])

@@ -134,9 +134,8 @@ def labels_as_column(path: str) -> tuple[ndarray, ndarray]:
         "Remember `ddof=1`.",
         "Collect each class's results in three lists, and turn them into arrays at the end.",
     ],
-    explanation="A mask picks out one class's rows, and `axis=0` summarises each of their columns "
-    "on its own, which is all that naive Bayes needs. The `if` lines are a courtesy: they refuse "
-    "data that no normal curve can be fitted to.",
+    explanation="A mask picks out one class's rows, and `axis=0` summarises each of their "
+    "columns on its own, which is all that naive Bayes needs.",
 )
 def summaries(rng: Generator) -> Cases:
     for label, labels, counts, d in [
@@ -195,8 +194,8 @@ def counts_for_priors(X: ndarray, y: ndarray, labels: ndarray) -> tuple[ndarray,
         "Work out the bracket of the formula for that whole `(n, d)` table, then add over the "
         "features with `axis=1`. That gives one column of the result.",
     ],
-    explanation="Each class gives one column. The logarithms of the variances are the same for "
-    "every row, so they are added once. No density is ever formed, so none can underflow.",
+    explanation="For one class, `log_densities` has an entry for every row and feature. Adding "
+    "along a row multiplies its densities without ever forming one, so none can underflow.",
 )
 def log_likelihoods(rng: Generator) -> Cases:
     for label, n, count, d in [
@@ -274,6 +273,7 @@ def row_for_each_class(X: ndarray, means: ndarray, variances: ndarray) -> ndarra
 
 @lesson.exercise(
     log_evidence,
+    rules_out=["scipy.special.logsumexp"],
     hints=[
         "Start with the `(n, K)` table of scores $s_k$: the log priors plus the log-likelihoods.",
         "Each row has its own $m$, the `max` along `axis=1`. To subtract it from the table, make "
@@ -547,8 +547,8 @@ def labels_subtracted(y_true: ndarray, y_pred: ndarray) -> float:
         "inner one for the predicted class.",
         "`&` combines two masks, each in its own brackets, and the sum of a mask counts its Trues.",
     ],
-    explanation="Each label gives two masks: the rows that truly have it, and the rows that were "
-    "called it. An entry counts the rows that are in both of a pair.",
+    explanation="Row `j` is about the observations that truly have label `j`. A mask picks out "
+    "what those were called, and each entry counts one of the labels among them.",
 )
 def confusions(rng: Generator) -> Cases:
     order = rng.permutation(7)

@@ -273,10 +273,9 @@ def without_close_calls(
         "For each new point, compute the two joint densities as the cell above does, and keep the "
         "label of the larger.",
     ],
-    explanation="A loop that compares `prior0 * kde_at(point, sample0, bandwidth)` with the same "
-    "for class 1 is a full answer. This version is built for speed. Prior times estimate is the "
-    "sum of a class's bumps, times a factor that all classes share, so it makes a table of bumps "
-    "with a row for each new point, and adds them by class with one matrix product.",
+    explanation="The class's size in its prior cancels the one in its mean, so the rule is a "
+    "vote, and `bincount` adds up the bumps of each class. Comparing the two values of prior "
+    "times `kde_at` is just as right.",
 )
 def plug_in(rng: Generator) -> Cases:
     # Class 1 has the larger density at the second new point, but the prior gives it to class 0.
@@ -381,12 +380,9 @@ def without_ties(label: str, X_train: ndarray, y_train: ndarray, X_new: ndarray,
         "`np.unique(..., return_counts=True)` gives the different labels and their votes, for "
         "numbers and text alike. (`np.bincount` cannot count text or negative numbers.)",
     ],
-    explanation="A full answer loops over the rows of `X_new`, and for each one takes "
-    "`nearest = ((X_train - row) ** 2).sum(axis=1).argsort()[:k]`, then "
-    "`labels, votes = np.unique(y_train[nearest], return_counts=True)`, and keeps "
-    "`labels[votes.argmax()]`. The version here gives the same labels for millions of rows. It "
-    "works in blocks, to bound its memory. With few features it searches a k-d tree, which sorts "
-    "the training points into nested boxes and skips the distant ones.",
+    explanation="For each new row: measure, sort, count. Squared distances rank as the "
+    "distances do. Numbering the classes from 0 lets `bincount` count any labels, and taking "
+    "one row at a time needs no `(m, n)` table.",
 )
 def neighbours(rng: Generator) -> Cases:
     # The first new row is nearest to a stray "b", which its next two neighbours outvote.
@@ -553,9 +549,9 @@ def first_rule_only(rules: list[Callable], x: ndarray, y: ndarray) -> list:
         "Keep a running total of the squared deviations from each class's own mean. Divide only "
         "once, at the end.",
     ],
-    explanation="`factorize` numbers the classes from 0, and `bincount` gives each one's total and "
-    "size, and so its mean. `means[codes]` is then every point's own class mean. The result is an "
-    "average of the class variances in which class k has weight $n_k - 1$.",
+    explanation="Each class's values are measured from their own mean, and all the squares go "
+    "into one sum. The result is an average of the class variances in which class k has weight "
+    "$n_k - 1$.",
 )
 def pooled(rng: Generator) -> Cases:
     yield Case("two classes", **labelled_sample(rng, [4, 2], [0, 1]))

@@ -66,9 +66,9 @@ def split_classes(X: ndarray, y: ndarray) -> list[ndarray]:
         "Loop over `np.unique(y)`. `z[y == label]` is one class, and it adds one term to each of "
         "two running totals.",
     ],
-    explanation="`own_mean` gives each point the mean of its class. Its distance from the point is "
-    "the within part, and its distance from the overall mean is the between part. Summing the "
-    "latter over the points counts each class $n_k$ times.",
+    explanation="After the projection there is one number for each row. Each class adds the "
+    "squared gap of its mean, once for each of its rows, to the top, and its own squared "
+    "deviations to the bottom.",
 )
 def ratios(rng: Generator) -> Cases:
     X, y = small_table(rng)
@@ -145,10 +145,10 @@ def gaps_from_mean_of_means(X: ndarray, y: ndarray, w: ndarray) -> float:
         "If `D` holds a class's rows less their mean, `D.T @ D` is the whole inner sum of $S_W$.",
         "For a flat array `g`, `g @ g.T` is one number. The `(d, d)` table is `np.outer(g, g)`.",
     ],
-    explanation="For each class, with `D = rows - rows.mean(axis=0)` and `gap = rows.mean(axis=0) "
-    "- X.mean(axis=0)`, add `D.T @ D` to `Sw` and `len(rows) * np.outer(gap, gap)` to `Sb`. That "
-    "is a full answer. The version below computes the same sums, arranged for all 60,000 digits: "
-    "it takes the rows in blocks, and skips the pixels that do not vary within a block.",
+    explanation="`deviations.T @ deviations` adds up the outer products of all of a class's "
+    "rows at once. Plain `Sw += D.T @ D`, with `D = rows - mean`, is right too. Here `np.ix_` "
+    "picks the rows and columns of the features that vary, so that a constant one leaves no "
+    "rounding error for `whitening` to magnify.",
 )
 def scatters(rng: Generator) -> Cases:
     X, y = small_table(rng)
@@ -471,9 +471,8 @@ def class_log_densities(model: Any, X: ndarray) -> ndarray:
         "and look up each row's `argmax` in the stored labels.",
     ],
     explanation="All the learning happens once, in `__init__`: the directions, then a small "
-    "Gaussian for each class. `classify` is lesson 2's QDA on the projected rows. This version "
-    "goes beyond the exercise in refusing bad input, and in lending the pooled covariance to a "
-    "class that has too few rows for its own.",
+    "Gaussian for each class. `classify` is lesson 2's QDA on the projected rows. The test for "
+    "a flat class goes beyond the exercise, and helps when a class has very few rows.",
 )
 def models(rng: Generator) -> Cases:
     X, y = small_table(rng)
@@ -793,8 +792,8 @@ def only_blank(X_train: ndarray, X_test: ndarray) -> Pair:
         "Divide only where the denominator is positive, and leave zeros elsewhere. Each of the "
         "three scores can meet 0/0.",
     ],
-    explanation="All three divide the diagonal by a total: the column's for precision, the row's "
-    "for recall, and the average of the two for F1. `where` skips the divisions by zero.",
+    explanation="Precision divides the diagonal by the columns' sums, and recall by the rows'. "
+    "Each of the three scores can meet 0/0, and `where` leaves a 0 there.",
 )
 def scores(rng: Generator) -> Cases:
     def counts(K: int) -> ndarray:

@@ -371,8 +371,9 @@ Z_IS_SQUARED = (
         "There are two sums. The one over the components is inside the logarithm, so it is "
         "`logsumexp` along a row. The one over the observations is an ordinary sum.",
     ],
-    explanation="`_log_terms` is the table of log joints. `logsumexp` turns each of its rows into "
-    "the logarithm of the mixture's density without leaving log space, and those are added up.",
+    explanation="The helper makes the table of log joints. `logsumexp` turns each of its rows "
+    "into the logarithm of the mixture's density without leaving log space, and those are added"
+    " up.",
 )
 def score(rng: Generator) -> Cases:
     for label, x, count in [
@@ -453,9 +454,8 @@ def raw_weights(x: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) -> floa
         "Dividing by the evidence is subtracting its logarithm. Keep the row totals as a column, "
         "with `keepdims=True`, and take the exponential last of all.",
     ],
-    explanation="scipy's `softmax` does the whole of Bayes' rule on a table of log joints: it "
-    "subtracts each row's largest entry, takes exponentials, and divides by the row's total. "
-    "`np.exp(a - logsumexp(a, axis=1, keepdims=True))` is the same thing.",
+    explanation="This is Bayes' rule in logarithms: the log joint less the log evidence, which "
+    "`keepdims=True` leaves as a column. The huge negative parts cancel before `exp` sees them.",
 )
 def shares(rng: Generator) -> Cases:
     for label, x, count in [

@@ -337,8 +337,8 @@ def deviations_squared(y: ndarray, pis: ndarray, mus: ndarray, sigmas: ndarray) 
         "`up = theta` makes no copy: changing `up` changes `theta` too. Use `theta.copy()`, or "
         "add an array that is `step` at `j` and 0 elsewhere.",
     ],
-    explanation="Row `j` of `step * np.eye(p)` nudges entry `j` alone. Adding it makes a new "
-    "array, so `theta` is never changed.",
+    explanation="`nudge` is `step` at entry `j` and 0 elsewhere. Adding it makes a new array, "
+    "so `theta` is never changed.",
 )
 def slopes(rng: Generator) -> Cases:
     for label, p, step in [

@@ -202,7 +202,7 @@ def test_bad_input_is_refused_by_name(call, cause):
         call()
 
 
-def test_scatter_of_classes_larger_than_a_block():
+def test_scatter_of_large_classes_far_from_the_origin():
     rng = np.random.default_rng(0)
     X, y = rng.normal(1e6, 1, (9000, 3)), rng.integers(2, size=9000)
     X[:6000, 1] = 1e6

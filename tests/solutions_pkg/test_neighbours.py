@@ -10,8 +10,6 @@ from sklearn.neighbors import KernelDensity, KNeighborsClassifier
 from solutions_pkg import kde_at, kde_predict, knn_predict
 
 SEEDS = st.integers(0, 2**32)
-# One for the tree, and one for the table of distances.
-BOTH_SEARCHES = pytest.mark.parametrize("d", [2, 20])
 
 
 @given(SEEDS, st.floats(0.1, 3))
@@ -45,7 +43,7 @@ def test_knn_agrees_with_scikit_learn(seed, d, k, classes):
     np.testing.assert_array_equal(knn_predict(X, y, new, k), expected)
 
 
-@BOTH_SEARCHES
+@pytest.mark.parametrize("d", [2, 20])
 @pytest.mark.parametrize(
     "move",
     [

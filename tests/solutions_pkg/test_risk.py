@@ -45,9 +45,11 @@ def test_the_limit_of_one_neighbour():
 
 def test_one_neighbour_reaches_its_limit():
     rng = np.random.default_rng(0)
-    training, (x, y) = (draw_two_normals(120_000, 80_000, rng) for _ in range(2))
-    error = np.mean(knn_predict(*training, x, 1) != y)
-    assert error == pytest.approx(ONE_NEIGHBOUR_LIMIT, abs=0.0015)
+    errors = []
+    for _ in range(100):
+        training, (x, y) = (draw_two_normals(600, 400, rng) for _ in range(2))
+        errors.append(np.mean(knn_predict(*training, x, 1) != y))
+    assert np.mean(errors) == pytest.approx(ONE_NEIGHBOUR_LIMIT, abs=0.0015)
 
 
 @given(st.floats(-5, 5), st.floats(1, 4), st.floats(0.5, 2), st.floats(0.2, 0.8))
