@@ -1,11 +1,11 @@
 """How the course talks to a student in a notebook: a few lines, never a wall of traceback."""
 
-import traceback
-from types import TracebackType
-from typing import Any
+from collections.abc import Callable
 
 from IPython import get_ipython
 from IPython.display import display
+
+RUN_ABOVE = "Run the cells above first."
 
 
 class _PlainError(Exception):
@@ -17,34 +17,37 @@ class _PlainError(Exception):
 class CheckFailed(_PlainError, AssertionError):
     """An answer is wrong or missing. nbgrader gives a cell that raises no points."""
 
+    exercise = ""
+    # Whether the learner has moved on, so that Run All should too.
+    is_skipped = False
+    # Gives Markdown to show below the verdict. It may be slow, so only a learner's kernel calls it.
+    diagnose: Callable[[], str] | None = None
+
+
+class NotRunYet(CheckFailed):
+    """An answer that was there before cannot be judged until its cells have been run."""
+
 
 class UsageError(_PlainError):
     """A command of the course was called in a way that cannot work."""
 
 
-def say(markdown: str) -> None:
+class Waiting(_PlainError):
+    """Shown in place of the error of a cell that needs an unsolved exercise."""
+
+
+def say(markdown: str, plain: str | None = None) -> None:
+    """`plain` is for where Markdown cannot be shown."""
+    plain = markdown if plain is None else plain
     if get_ipython() is None:
-        print(markdown)
+        print(plain)
     else:
-        display({"text/markdown": markdown, "text/plain": markdown}, raw=True)
+        display({"text/markdown": markdown, "text/plain": plain}, raw=True)
 
 
-def shorten_stub_errors() -> None:
-    """A cell that meets an unwritten exercise says so in one line."""
-    if shell := get_ipython():
-        shell.set_custom_exc((NotImplementedError,), _show_stub_error)
-
-
-def _show_stub_error(
-    shell: Any, kind: type, error: BaseException, trace: TracebackType, tb_offset: Any = None
-) -> None:
-    if str(error):  # The stubs raise it bare. One with a message comes from a library.
-        shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
-        return
-    *_, (frame, _) = traceback.walk_tb(trace)
-    stub = frame.f_code.co_qualname
-    if stub == "<module>":
-        line = "○ Not attempted yet. Put your answer in place of `raise NotImplementedError()`."
-    else:
-        line = f"○ This cell needs `{stub}`, which is not attempted yet."
-    shell._showtraceback(kind, error, [line])
+def listed(names: list[str]) -> str:
+    """As in "`a`, `b` and `c`", or "`a`, `b` and 3 more"."""
+    shown = [f"`{name}`" for name in names]
+    if len(shown) > 3:
+        shown[2:] = [f"{len(shown) - 2} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

@@ -7,9 +7,13 @@ from pathlib import Path
 RERUN = "BAYESLAB_RERUN"
 
 
+def is_graded() -> bool:
+    return "NBGRADER_EXECUTION" in os.environ
+
+
 def is_rerun() -> bool:
     """Whether a grader or `final_check` is running the notebook."""
-    return "NBGRADER_EXECUTION" in os.environ or RERUN in os.environ
+    return is_graded() or RERUN in os.environ
 
 
 def is_unattended(folder: Path) -> bool:

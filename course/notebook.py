@@ -3,29 +3,22 @@
 import difflib
 import inspect
 import textwrap
-from collections import Counter
-from collections.abc import Collection
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from course.checking import frozen
 from course.checking.frozen import FrozenLesson
 from course.checking.judge import Verdict, blame_earlier, caller_in, judge, judge_fully
-from course.messages import CheckFailed, UsageError, say, shorten_stub_errors
-from course.mode import is_rerun, is_unattended
+from course.guide import hooks
+from course.guide.history import HISTORY
+from course.messages import RUN_ABOVE, CheckFailed, NotRunYet, UsageError, listed, say
+from course.mode import is_unattended
 from course.progress_file import Progress
+from course.session import Session
 
+GO_BACK = "Run your own cell again to go back to yours."
 
-@dataclass
-class _Session:
-    lesson: FrozenLesson
-    progress: Progress
-    folder: Path = field(default_factory=Path.cwd)
-    hints_taken: Counter[str] = field(default_factory=Counter)
-
-
-_session: _Session | None = None
+_session: Session | None = None
 
 
 def start(lesson: str) -> None:
@@ -33,17 +26,40 @@ def start(lesson: str) -> None:
     from course.plots.style import use_style
 
     global _session
-    _session = _Session(FrozenLesson.read(frozen.locate(lesson)), Progress.open(lesson))
+    _session = Session(FrozenLesson.read(frozen.locate(lesson)), Progress.open(lesson))
     use_style()
-    shorten_stub_errors()
+    hooks.install(_session)
 
 
 def check(exercise: Any) -> None:
     """Try your answer on the public examples, and say what is wrong if anything is."""
-    session = _current()
-    checks = session.lesson.checks
-    name, call = _name(exercise, checks), caller_in(_notebook_names())
+    session, namespace = _current(), _notebook_names()
+    name = _name(exercise, session.lesson)
+    if name in session.lesson.questions:
+        raise UsageError(f"{name} is a written question, which no check can judge.")
+    if not HISTORY.is_worked(name, namespace):
+        # Both go by how things stood before this check.
+        is_skipped, has_stand_in = session.is_skipped(name), session.carries_on_with_worked(name)
+        try:
+            return _check_own_answer(session, name, namespace)
+        except NotRunYet:
+            if not has_stand_in:
+                raise
+        except CheckFailed as failure:
+            if not has_stand_in:
+                failure.exercise, failure.is_skipped = name, is_skipped
+                raise
+            if str(failure).startswith("✗"):
+                print(failure)
+        session.use_worked_answer(name, namespace)
+    print(f"◐ {name}: carrying on with the worked answer, which you revealed. {GO_BACK}")
+
+
+def _check_own_answer(session: Session, name: str, namespace: dict[str, Any]) -> None:
+    checks, call = session.lesson.checks, caller_in(namespace)
     verdict = judge(checks[name], call)
+    if not verdict.passed:
+        _require_cells_run(session, name, namespace)
     if verdict.status == "failed":
         broken = [need for need in checks[name].needs if not judge(checks[need], call).passed]
         verdict = blame_earlier(verdict, broken)
@@ -52,6 +68,14 @@ def check(exercise: Any) -> None:
     count = len(checks[name].examples)
     where = "on the example" if count == 1 else f"on all {count} examples"
     print(f"✓ {name} is right." if checks[name].is_fixed else f"✓ {name} is right {where}.")
+
+
+def _require_cells_run(session: Session, name: str, namespace: dict[str, Any]) -> None:
+    """After a restart, an answer is not wrong or missing just because its cell has yet to run."""
+    if name in session.progress.checked and (absent := session.not_run_yet(name, namespace)):
+        was = "You solved this before, but " if session.progress.state(name) == "solved" else ""
+        what = f"{was}{listed(absent[:1])} has not been run since the kernel started."
+        raise NotRunYet(f"○ {name}: {what} {RUN_ABOVE}")
 
 
 def check_hidden(name: str) -> None:
@@ -65,14 +89,16 @@ def check_hidden(name: str) -> None:
 def hint(exercise: Any) -> None:
     """Show a hint. Call it again for a stronger one."""
     session = _current()
-    name = _name(exercise, session.lesson.checks)
-    hints = session.lesson.checks[name].hints
+    name = _name(exercise, session.lesson)
+    hints = session.lesson.checks[name].hints if name in session.lesson.checks else []
     session.hints_taken[name] += 1
     shown = hints[: session.hints_taken[name]]
     lines = [f"**Hint {i} of {len(hints)}.** {text}" for i, text in enumerate(shown, 1)]
+    if not hints:
+        lines.append(f"There are no hints for `{name}`.")
     if len(shown) < len(hints):
         lines.append("Run this cell again for the next hint.")
-    elif _worked_answers(session.lesson.name):
+    elif name in session.worked_answers():
         lines.append(f'Still stuck? `reveal("{name}")` shows a worked answer.')
     say("\n\n".join(lines))
 
@@ -80,18 +106,18 @@ def hint(exercise: Any) -> None:
 def reveal(exercise: Any, use: bool = False) -> None:
     """Show a worked answer. With `use=True`, also carry on with it in place of your own."""
     session = _current()
-    name = _name(exercise, [*session.lesson.checks, *session.lesson.questions])
-    worked = _worked_answers(session.lesson.name).get(name)
+    name = _name(exercise, session.lesson)
+    worked = session.worked_answers().get(name)
     if worked is None:
         say("Sorry, answers are not included in this copy of the course. Hints are: try `hint`.")
         return
-    session.progress.note_reveal(name)
+    session.progress.note_reveal(name, use and "code" in worked)
     if "code" not in worked:
         say(f"**A model answer.** {worked['explanation']}")
         return
     if use:
-        exec(worked["code"], _notebook_names())
-        closing = f"`{name}` is now this answer. Run your own cell again to go back to yours."
+        session.use_worked_answer(name, _notebook_names())
+        closing = f"`{name}` is now this answer. {GO_BACK}"
     else:
         closing = f'To carry on with this answer, run `reveal("{name}", use=True)`.'
     say(f"```python\n{worked['code']}\n```\n\n{worked['explanation']}\n\n{closing}")
@@ -106,32 +132,30 @@ def progress() -> None:
 def final_check(notebook: str | Path | None = None, *, seconds_per_cell: float = 60) -> None:
     """Rerun the saved notebook from the top in a fresh kernel, and say how it stands.
 
-    Save first. Give the notebook's file name if the report is about the wrong one.
+    JupyterLab is asked to save it; elsewhere, save first.
+    Give the notebook's file name if the report is about the wrong one.
     """
     folder = _session.folder if _session else Path.cwd()
     if is_unattended(folder):
         return
-    from course.rerun.report import print_report
-    from course.rerun.saved import NoNotebook, choose
+    from course.rerun.final import check_finally
 
-    try:
-        saved, others = choose(folder, _session.lesson.name if _session else None, notebook)
-    except NoNotebook as problem:
-        print(problem)
-        return
-    print_report(saved, others, seconds_per_cell)
+    check_finally(_session, folder, notebook, _notebook_names(), seconds_per_cell)
 
 
-def _current() -> _Session:
+def _current() -> Session:
     if _session is None:
         raise UsageError("Run the first code cell of the notebook, the one with `start(...)`.")
     return _session
 
 
-def _name(exercise: Any, known: Collection[str]) -> str:
-    """An exercise is named by a string, or by the function itself."""
+def _name(exercise: Any, lesson: FrozenLesson) -> str:
+    """An exercise is named by a string, by the function itself, or as in "Question 2"."""
     name = getattr(exercise, "__name__", exercise)
-    if isinstance(name, str) and name in known:
+    known = [*lesson.checks, *lesson.questions]
+    numbered = {f"exercise {n}": each for n, each in enumerate(lesson.checks, 1)}
+    numbered |= {f"question {n}": each for n, each in enumerate(lesson.questions, 1)}
+    if isinstance(name, str) and (name := numbered.get(name.lower(), name)) in known:
         return name
     close = difflib.get_close_matches(name, known, n=1) if isinstance(name, str) else []
     advice = f'Did you mean "{close[0]}"?' if close else f"There are: {', '.join(known)}."
@@ -147,22 +171,10 @@ def _notebook_names() -> dict[str, Any]:
     return frame.f_globals
 
 
-def _worked_answers(lesson: str) -> dict[str, dict[str, str]]:
-    # Only the student's own answers count in a grader's run, and so in its rehearsal.
-    if is_rerun():
-        return {}
-    try:
-        from course.answers import worked_answers
-    except ImportError:  # A handout has neither that module nor the solutions that it reads.
-        return {}
-    return worked_answers(lesson)
-
-
 def _raise_unless_passed(name: str, verdict: Verdict) -> None:
     if verdict.passed:
         return
     if verdict.status == "unattempted":
         raise CheckFailed(f"○ {name}: {verdict.message}")
     message = textwrap.fill(verdict.message, 88) if verdict.mistake else verdict.message
-    advice = f'For a hint, run hint("{name}") in a new cell.'
-    raise CheckFailed(f"✗ {name} is not right yet.\n{message}\n{advice}")
+    raise CheckFailed(f"✗ {name} is not right yet.\n{message}")

@@ -18,19 +18,11 @@ PACKAGE = Path(course_package.__file__).parent
 
 def write_handout(course: Course, lesson: str | None, output: Path | None) -> Path:
     sources = [LessonSource(course, name) for name in course.lessons(lesson)]
-    if stale := [path for source in sources for path in stale_files(source)]:
-        raise Refusal(f"{stale[0]} is stale. Run `bayeslab build` first.")
-    files = dict(_package_files())
+    files = student_files(sources)
     files |= {
         name: (TEMPLATES / name).read_bytes()
         for name in ("README.md", "environment.yml", "requirements.txt")
     }
-    for source in sources:
-        for name, content in _lesson_files(source):
-            if files.setdefault(name, content) != content:
-                raise Refusal(
-                    f"Two lessons have different files called {name}. Hand them out one by one."
-                )
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in sorted(files.items()):
@@ -38,6 +30,20 @@ def write_handout(course: Course, lesson: str | None, output: Path | None) -> Pa
     output = output or course.root / f"{sources[0].name if lesson else 'bayeslab'}-handout.zip"
     write_whole(output, packed.getvalue())
     return output
+
+
+def student_files(sources: list[LessonSource]) -> dict[str, bytes]:
+    """The notebooks, their files and course/, as they lie in a student's folder."""
+    if stale := [path for source in sources for path in stale_files(source)]:
+        raise Refusal(f"{stale[0]} is stale. Run `bayeslab build` first.")
+    files = dict(_package_files())
+    for source in sources:
+        for name, content in _lesson_files(source):
+            if files.setdefault(name, content) != content:
+                raise Refusal(
+                    f"Two lessons have different files called {name}. Hand them out one by one."
+                )
+    return files
 
 
 def _package_files() -> Iterator[tuple[str, bytes]]:

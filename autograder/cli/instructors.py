@@ -37,12 +37,17 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
 def handout(
     lesson: AnyLesson = None,
     course: CourseFolder = HERE,
-    output: Annotated[Path | None, Option("--output", "-o", help="The zip to write.")] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="The file to write.")] = None,
+    notebook: Annotated[
+        bool, Option("--notebook", help="Make one notebook that needs nothing beside it.")
+    ] = False,
 ) -> None:
     """Make a zip for students: notebooks, checks, data and environment file, and no answers."""
     from autograder.authoring.handout import write_handout
+    from autograder.authoring.one_file import write_one_file
 
-    print(f"Wrote {write_handout(Course.at(course), lesson, output)}")
+    write = write_one_file if notebook else write_handout
+    print(f"Wrote {write(Course.at(course), lesson, output)}")
 
 
 @app.command()

@@ -13,6 +13,7 @@ from pathlib import Path
 from autograder.authoring.build import files_in
 from autograder.model.files import write_whole
 from course.checking import frozen
+from course.guide.outline import notebooks_of
 
 # For each lesson, the folders that it was copied to, and the edition that each was given.
 LEDGER = ".editions.json"
@@ -26,17 +27,34 @@ def copy_lessons(release: Path, checks: Path, home: Path) -> Iterator[str]:
     for lesson in sorted(folder.name for folder in release.glob("[!.]*/")):
         given, files = ledger.setdefault(lesson, {}), _read(release / lesson)
         edition = _edition(files)
+        _follow_renamed_folders(lesson, given, home)
         name, news = _place(lesson, edition, given, home)
         if name is None:
+            write_whole(home / LEDGER, json.dumps(ledger, indent=1))
             continue
         folder = home / name
-        _fill(folder, files, replace=given.get(name, edition) != edition)
+        replace = given.get(name, edition) != edition
+        if not replace and any(notebooks_of(lesson, folder)):
+            # The learner has their notebook, perhaps under a name of their own.
+            files.pop(f"{lesson}.ipynb", None)
+        _fill(folder, files, replace)
         public = frozen.file_name(lesson)
         write_whole(folder / public, (checks / public).read_bytes())
         given[name] = edition
         write_whole(home / LEDGER, json.dumps(ledger, indent=1))
         if news:
             yield f"{lesson}: {news}"
+
+
+def _follow_renamed_folders(lesson: str, given: dict[str, str], home: Path) -> None:
+    """A folder that has gone, and an unknown one with this lesson's checks, are the same one."""
+    holders = sorted(path.parent.name for path in home.glob(f"[!.]*/{frozen.file_name(lesson)}"))
+    gone = [name for name in given if not (home / name).exists()]
+    unknown = [name for name in holders if name not in given]
+    for old, new in zip(gone, unknown):
+        # Where it is unclear which is which, its edition is unknown, so it is left as it is.
+        edition = given.pop(old)
+        given[new] = edition if len(gone) == len(unknown) == 1 else ""
 
 
 def _place(lesson: str, edition: str, given: dict[str, str], home: Path) -> tuple[str | None, str]:

@@ -44,6 +44,7 @@ def open_lab(home: Path, port: int, browser: bool) -> None:
     search = os.pathsep.join(filter(None, [str(SETTINGS), os.environ.get("JUPYTER_CONFIG_PATH")]))
     environment = {
         "JUPYTER_CONFIG_PATH": search,
+        "PYTHONSTARTUP": str(SETTINGS / "kernel_startup.py"),
         # Which tabs were open belongs to this folder, and not to the learner's other projects.
         "JUPYTERLAB_WORKSPACES_DIR": str(home / ".workspaces"),
     }

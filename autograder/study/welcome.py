@@ -1,14 +1,17 @@
 """The welcome page: a notebook whose first cell shows the syllabus. The rest is the learner's."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
+from IPython.display import display
+from markdown_it import MarkdownIt
 from nbformat import NotebookNode, v4
 
 from course.checking import frozen
-from course.messages import say
+from course.guide.outline import Outline, notebooks_of
 from course.progress_file import MARKS, Progress
 
 NAME = "Welcome.ipynb"
@@ -31,10 +34,12 @@ class Row:
     copy: str
     states: dict[str, str]
     tally: str
+    optional: set[str]
 
     @property
     def is_finished(self) -> bool:
-        return set(self.states.values()) <= {"solved", "revealed"}
+        core = {state for name, state in self.states.items() if name not in self.optional}
+        return core <= {"solved", "revealed"}
 
     @property
     def is_begun(self) -> bool:
@@ -42,7 +47,16 @@ class Row:
 
 
 def show() -> None:
-    say(page(Path.cwd()))
+    display(_output(Path.cwd()), raw=True)
+
+
+def _output(home: Path) -> dict[str, str]:
+    """The syllabus, with a script that fetches it anew whenever the learner returns to its tab."""
+    text = page(home)
+    body = MarkdownIt("commonmark").enable("table").render(text)
+    script = Path(__file__).with_name("welcome.js").read_text(encoding="utf-8")
+    html = f'<div class="bayeslab-syllabus">{body}</div><script>{script}</script>'
+    return {"text/html": html, "text/markdown": text, "text/plain": text}
 
 
 def page(home: Path) -> str:
@@ -54,7 +68,12 @@ def page(home: Path) -> str:
     upcoming = next((row for row in waiting if row.is_begun), waiting[0] if waiting else None)
     text = Path(__file__).with_name("welcome.md").read_text(encoding="utf-8")
     template = jinja2.Template(text, trim_blocks=True, autoescape=False)
-    return template.render(rows=rows, upcoming=upcoming, marks=MARKS)
+    return template.render(rows=rows, upcoming=upcoming, marks=MARKS, plain=_plain)
+
+
+def _plain(text: str) -> str:
+    """A name from the learner's disk, as Markdown that shows just that text."""
+    return re.sub(r"[\\`*_\[\]<>&|$\n]", lambda sign: f"&#{ord(sign[0])};", text)
 
 
 def _row(checks: Path) -> Row | None:
@@ -63,14 +82,18 @@ def _row(checks: Path) -> Row | None:
         lesson = frozen.FrozenLesson.read(checks)
     except Exception:  # One damaged copy must not take the whole page with it.
         return None
-    notebooks = sorted(folder.glob("*.ipynb"), key=lambda path: path.stem != lesson.name)
-    if not notebooks:
+    outlines = {path: Outline.of([path]) for path in notebooks_of(lesson.name, folder)}
+    if not outlines:
         return None
+    # Of a notebook and its copies, the one with the most answers is the one being worked in.
+    notebook = min(outlines, key=lambda path: (outlines[path].stubs, -path.stat().st_mtime))
     progress = Progress.open(lesson.name, folder)
     states = {name: progress.state(name) for name in lesson.checks}
-    link = quote(f"{folder.name}/{notebooks[0].name}")
+    link = quote(f"{folder.name}/{notebook.name}")
     copy = "" if folder.name == lesson.name else folder.name
-    return Row(lesson.title, link, copy, states, progress.tally(lesson))
+    return Row(
+        lesson.title, link, copy, states, progress.tally(lesson), outlines[notebook].optional
+    )
 
 
 def new_notebook() -> NotebookNode:
@@ -84,6 +107,5 @@ def refresh(notebook: NotebookNode, home: Path) -> NotebookNode:
         look = {"deletable": False, "editable": False, "jupyter": {"source_hidden": True}}
         cell = v4.new_code_cell(CODE, id=CELL, metadata=look)
         notebook.cells.insert(0, cell)
-    text = page(home)
-    cell.outputs = [v4.new_output("display_data", {"text/markdown": text, "text/plain": text})]
+    cell.outputs = [v4.new_output("display_data", _output(home))]
     return cell

@@ -8,30 +8,36 @@ from pathlib import Path
 from nbformat import NotebookNode, v4
 
 from course.progress_file import Progress
-from course.rerun.run import CannotRerun, Outcome, rerun
+from course.rerun.run import Outcome, rerun
 from course.rerun.saved import Saved
 
 PLACEHOLDER = "YOUR ANSWER HERE"
 MOST_LISTED = 5
 
 
-def print_report(saved: Saved, others: list[Path], seconds_per_cell: float) -> None:
+def print_report(
+    saved: Saved, others: list[Path], unsaved: list[str], seconds_per_cell: float
+) -> None:
+    """`unsaved` are the exercises that the kernel has in another form than the file."""
     when = time.strftime("%H:%M:%S on %d %b", time.localtime(saved.path.stat().st_mtime))
     print(f"Rerunning {saved.path.name} as it was saved at {when} ...", flush=True)
     if others:
         print(f'If you meant another copy, name it, as in final_check("{others[0].name}").')
     cells, checks = _with_every_check(saved)
-    try:
-        outcomes = rerun(cells, saved.path.parent, seconds_per_cell)
-    except CannotRerun as error:
-        print(f"\nThe rerun could not start. {error}")
-        print("It needs nbval: `pip install -r requirements.txt` installs that.")
-        return
+    outcomes = rerun(cells, saved.path.parent, seconds_per_cell)
     results = {name: outcomes.get(index) for name, index in checks.items()}
     passed = sum(map(_passed, results.values()))
     rest = {index: outcome for index, outcome in outcomes.items() if index not in checks.values()}
-    stale = [saved.describe(index) for index, outcome in outcomes.items() if outcome.stale]
+    stale = [
+        saved.describe(index)
+        for index, outcome in outcomes.items()
+        if _is_stale(cells[index], outcome)
+    ]
     problems = [
+        *_section(
+            "Not saved as you last ran them (save, or run their cells again)",
+            unsaved,
+        ),
         *_stop(saved, outcomes),
         *_section("Written questions still blank", list(_blank_questions(saved))),
         *_section("Cells that raise an error", list(_errors(saved, rest))),
@@ -60,6 +66,13 @@ def _with_every_check(saved: Saved) -> tuple[list[NotebookNode], dict[str, int]]
     return cells, checks
 
 
+def _is_stale(cell: NotebookNode, outcome: Outcome) -> bool:
+    """A failure's words depend on the learner's progress, so only the fact of it is compared."""
+    if outcome.error == "CheckFailed":
+        return any(output.get("text", "").startswith("✓") for output in cell.outputs)
+    return outcome.stale and outcome.error != "Waiting"
+
+
 def _passed(outcome: Outcome | None) -> bool:
     return outcome is not None and not (outcome.error or outcome.stopped)
 
@@ -84,6 +97,8 @@ def _exercises(saved: Saved, results: dict[str, Outcome | None]) -> Iterator[str
             surprises.append(name)
     yield from (_item(f"{mark} {', '.join(names)}") for mark, names in groups.items() if names)
     yield from wrong
+    if borrowed := [name for name in progress.using if name not in right]:
+        yield _item(f"! {', '.join(borrowed)}: a revealed answer does not count, only your own.")
     if surprises:
         yield _item(
             f"! {', '.join(surprises)} passed when you last checked. Either you have not saved "
@@ -92,10 +107,10 @@ def _exercises(saved: Saved, results: dict[str, Outcome | None]) -> Iterator[str
 
 
 def _diagnosis(outcome: Outcome) -> str:
-    """A failed check's own words, without its heading, its example and its closing advice."""
+    """A failed check's own words, without its heading and its example."""
     if outcome.error != "CheckFailed":
         return _cause(outcome)
-    words = "\n".join(outcome.message.splitlines()[1:-1]).partition("\nExample (")[0]
+    words = "\n".join(outcome.message.splitlines()[1:]).partition("\nExample (")[0]
     return textwrap.shorten(words, 240, placeholder=" …")
 
 
@@ -124,8 +139,7 @@ def _blank_questions(saved: Saved) -> Iterator[str]:
 def _errors(saved: Saved, outcomes: dict[int, Outcome]) -> Iterator[str]:
     for index, outcome in outcomes.items():
         # An exercise that is unwritten or wrong has been reported once already.
-        is_stub = outcome.error == "NotImplementedError" and not outcome.message
-        if outcome.error and outcome.error != "CheckFailed" and not is_stub:
+        if outcome.error not in ("", "CheckFailed", "Waiting"):
             yield f"{saved.describe(index)}\n{_cause(outcome)}"
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import textwrap
 import warnings
 from dataclasses import dataclass
@@ -13,9 +12,7 @@ from IPython import get_ipython
 from nbformat import NotebookNode
 
 from course.checking import frozen
-
-START = re.compile(r"""^(?:course\.)?start\(\s*["']([\w.-]+)["']""", re.MULTILINE)
-HEADING = re.compile(r"^#{1,6} +(.+)", re.MULTILINE)
+from course.guide.outline import HEADING, START
 
 
 class NoNotebook(Exception):
@@ -54,7 +51,7 @@ class Saved:
     def heading(self, index: int) -> str:
         """The last heading above a cell."""
         prose = "\n".join(c.source for c in self.cells[:index] if c.cell_type == "markdown")
-        return ["the top", *HEADING.findall(prose)][-1]
+        return ["the top", *(title for _, title in HEADING.findall(prose))][-1]
 
     def describe(self, index: int) -> str:
         """A cell, as a student would look for it."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from autograder.model.assignment import normalise
 from autograder.model.errors import Unreadable
+from autograder.model.set_up_cell import without_set_up
 
 MAX_CELLS = 5000
 MAX_SOURCE = 5_000_000
@@ -59,7 +60,7 @@ def _cell(cell: Any) -> Cell:
     role = _mapping(_mapping(cell.get("metadata")).get("nbgrader"))
     return Cell(
         kind,
-        source.encode(errors="replace").decode(),
+        without_set_up(source).encode(errors="replace").decode(),
         id=str(cell.get("id", "")),
         grade_id=str(role.get("grade_id") or ""),
         was_locked=bool(role.get("grade_id") and role.get("locked")) and not role.get("solution"),

@@ -1,0 +1,80 @@
+"""One lesson in one kernel."""
+
+import builtins
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from course.checking.frozen import FrozenLesson
+from course.checking.judge import caller_in, judge
+from course.guide.history import HISTORY
+from course.guide.outline import Outline
+from course.mode import is_rerun
+from course.progress_file import Progress
+
+
+@dataclass
+class Session:
+    lesson: FrozenLesson
+    progress: Progress
+    folder: Path = field(default_factory=Path.cwd)
+    hints_taken: Counter[str] = field(default_factory=Counter)
+
+    def outline(self) -> Outline:
+        return Outline.find(self.folder, self.lesson.name)
+
+    def worked_answers(self) -> dict[str, dict[str, str]]:
+        # Only the student's own answers count in a grader's run, and so in its rehearsal.
+        if is_rerun():
+            return {}
+        try:
+            from course.answers import worked_answers
+        except ImportError:  # A handout has neither that module nor the solutions that it reads.
+            return {}
+        return worked_answers(self.lesson.name)
+
+    def use_worked_answer(self, name: str, namespace: dict[str, Any]) -> None:
+        code = self.worked_answers()[name]["code"]
+        exec(code, namespace)
+        HISTORY.note(code)
+        HISTORY.worked[name] = namespace[name]
+
+    def carries_on_with_worked(self, name: str) -> bool:
+        """Whether the worked answer stands in for this exercise while the learner's own fails."""
+        progress = self.progress
+        got_past = progress.checked.get(name) == "passed" or self._has_tried_later(name)
+        is_chosen = name in progress.using or (name in progress.revealed and got_past)
+        return is_chosen and name in self.worked_answers()
+
+    def is_skipped(self, name: str) -> bool:
+        """Whether the learner has left this exercise unsolved, so that a run may go past it."""
+        if self.progress.path is None or self.progress.checked.get(name) == "passed":
+            return False
+        return self._has_tried_later(name) or (
+            not self.progress.has_tried(name) and name in self.outline().optional
+        )
+
+    def not_run_yet(self, name: str, namespace: dict[str, Any]) -> list[str]:
+        """What an answer needs from cells that have not been run since the kernel started."""
+        absent = HISTORY.needed_by([name]) - {*namespace, *HISTORY.cells, *vars(builtins)}
+        return sorted(n for n in absent if n in self.lesson.checks or self.outline().sets(n))
+
+    def unsolved(self, names: Iterable[str], namespace: dict[str, Any]) -> dict[str, str]:
+        """The status of each exercise that these names need, and that does not pass as it stands.
+
+        One that may fail only because it builds on another of them is left out.
+        """
+        needed, call = HISTORY.needed_by(names), caller_in(namespace)
+        found: dict[str, str] = {}
+        for name, check in self.lesson.checks.items():
+            if name in needed and not (verdict := judge(check, call)).passed:
+                builds_on = HISTORY.needed_by([name]) & found.keys()
+                if not builds_on:
+                    found[name] = verdict.status
+        return found
+
+    def _has_tried_later(self, name: str) -> bool:
+        order = list(self.lesson.checks)
+        return any(map(self.progress.has_tried, order[order.index(name) + 1 :]))
