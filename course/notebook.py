@@ -8,11 +8,11 @@ from typing import Any
 
 from course.checking import frozen
 from course.checking.frozen import FrozenLesson
-from course.checking.judge import Verdict, blame_earlier, caller_in, judge, judge_fully
+from course.checking.judge import Verdict, blame_earlier, caller_in, judge
 from course.guide import hooks
 from course.guide.history import HISTORY
 from course.messages import RUN_ABOVE, CheckFailed, NotRunYet, UsageError, listed, say
-from course.mode import is_unattended
+from course.mode import is_graded, is_unattended
 from course.progress_file import Progress
 from course.session import Session
 
@@ -37,6 +37,8 @@ def check(exercise: Any) -> None:
     name = _name(exercise, session.lesson)
     if name in session.lesson.questions:
         raise UsageError(f"{name} is a written question, which no check can judge.")
+    if is_graded() and f'check_hidden("{name}")' in namespace.get("_ih", [""])[-1]:
+        return  # The rest of this cell judges it, and may pass it by follow-through.
     if not HISTORY.is_worked(name, namespace):
         # Both go by how things stood before this check.
         is_skipped, has_stand_in = session.is_skipped(name), session.carries_on_with_worked(name)
@@ -80,10 +82,12 @@ def _require_cells_run(session: Session, name: str, namespace: dict[str, Any]) -
 
 def check_hidden(name: str) -> None:
     """The hidden half of a check cell, for when stock nbgrader runs it in the course folder."""
-    from autograder.grading.stock import full_check
+    from autograder.grading.stock import mark_answer
 
-    full = full_check(_current().lesson.name, name)
-    _raise_unless_passed(name, judge_fully(full, caller_in(_notebook_names())))
+    verdict = mark_answer(_current().lesson.name, name, _notebook_names())
+    _raise_unless_passed(name, verdict)
+    if is_graded():
+        print(f"✓ {name}: {verdict.message}" if verdict.message else f"✓ {name} is right.")
 
 
 def hint(exercise: Any) -> None:

@@ -14,7 +14,8 @@ from autograder.sandbox.runner import Runner
 from autograder.sandbox.session import Died, Killed, Session
 from autograder.sandbox.workspace import Workspace
 from course.checking.frozen import Check
-from course.checking.judge import Verdict, blame_earlier, judge_fully
+from course.checking.hidden import judge_fully
+from course.checking.judge import Verdict, blame_earlier
 from course.checking.probe import Outcome
 
 MAX_RESTARTS = 50
@@ -134,4 +135,5 @@ def _check(
         return [{"stopped": fatal[step]} for _ in inputs]
 
     needs = [need for need in full.public.needs if need in run.verdicts]
-    return blame_earlier(judge_fully(full, call), [n for n in needs if not run.verdicts[n].passed])
+    broken = [need for need in needs if not run.verdicts[need].passed]
+    return blame_earlier(judge_fully(full, call), broken, may_earn=False)

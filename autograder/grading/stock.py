@@ -1,14 +1,40 @@
-"""The hidden cases for a check cell that stock nbgrader runs inside the course folder."""
+"""The hidden half of a check cell that stock nbgrader runs inside the course folder."""
 
+import functools
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from autograder.model.secret import secret_seed
-from course.checking.hidden import FullCheck
-from course.checking.lesson import load
+from course.checking.follow_through import Lender, call_reference, follow_through, standing_in
+from course.checking.frozen import Check
+from course.checking.hidden import FullCheck, judge_fully
+from course.checking.judge import Verdict, caller_in
+from course.checking.lesson import Exercise, load
+from course.checking.probe import Outcome
+
+# Of the check cells that this kernel has run.
+_verdicts: dict[str, Verdict] = {}
 
 
-def full_check(lesson: str, name: str) -> FullCheck:
+def mark_answer(lesson: str, name: str, namespace: dict[str, Any]) -> Verdict:
+    root, exercises = _find(lesson)
+    full, call = FullCheck.draw(exercises[name], secret_seed(root)), caller_in(namespace)
+
+    def borrow(check: Check, names: Sequence[str], lend: Lender) -> list[Outcome]:
+        with standing_in(namespace, name, names, lend):
+            return call(check)
+
+    def lend(other: str, arguments: Any) -> Outcome:
+        return call_reference(exercises[other].reference, arguments)
+
+    _verdicts[name] = follow_through(full, judge_fully(full, call), _verdicts, borrow, lend)
+    return _verdicts[name]
+
+
+@functools.cache
+def _find(lesson: str) -> tuple[Path, dict[str, Exercise]]:
     for root in Path.cwd().parents:
         if (checks := root / "source" / lesson / "checks.py").is_file():
-            return FullCheck.draw(load(checks).exercises[name], secret_seed(root))
+            return root, load(checks).exercises
     raise FileNotFoundError(f"Hidden checks need the instructor's source/{lesson}/checks.py.")

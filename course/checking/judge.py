@@ -9,7 +9,6 @@ from course.checking.advice import advice_on
 from course.checking.comparisons import Drawing, Mismatch
 from course.checking.digest import digest, without_names
 from course.checking.frozen import Check, Example
-from course.checking.hidden import FullCheck
 from course.checking.plain import Opaque, decode
 from course.checking.probe import Outcome, probe
 from course.checking.show import labelled
@@ -26,6 +25,7 @@ class Verdict:
     """`outputs` is a digest, shared by answers that fail the public examples in the same way.
 
     `uses` are the earlier exercises that a failed answer's code names, itself or in its helpers.
+    `builds_on` are wrong ones: it passed with their references, or its failure is put down to them.
     """
 
     status: Literal["passed", "failed", "unattempted"]
@@ -33,6 +33,7 @@ class Verdict:
     mistake: str = ""
     outputs: str = ""
     uses: tuple[str, ...] = ()
+    builds_on: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -96,28 +97,16 @@ def _failure(check: Check, trials: list[Trial], secret: bool) -> Verdict:
     return Verdict("failed", _describe_secret(first) if secret else _describe(check, first))
 
 
-def judge_fully(full: FullCheck, call: Caller) -> Verdict:
-    """The verdict that earns the marks: the public examples, then the hidden ones."""
-    verdict = judge(full.public, call)
-    if not verdict.passed or full.public.is_fixed:
-        return verdict
-    verdict = judge(full.hidden, call, secret=True)
-    if verdict.passed or verdict.mistake:
-        return verdict
-    shown = judge(full.spare, call)
-    if shown.passed:
-        return verdict
-    message = f"It passes the public examples, but not others.\n{shown.message}"
-    return replace(shown, message=message, outputs="")
-
-
-def blame_earlier(verdict: Verdict, broken: Sequence[str]) -> Verdict:
+def blame_earlier(verdict: Verdict, broken: Sequence[str], may_earn: bool = True) -> Verdict:
     """A failure says little while an exercise that this one calls is still wrong."""
-    names = " and ".join(f"`{name}`" for name in broken if name in verdict.uses)
-    if verdict.status != "failed" or not names:
+    builds_on = tuple(name for name in broken if name in verdict.uses)
+    if verdict.status != "failed" or not builds_on:
         return verdict
+    names = " and ".join(f"`{name}`" for name in builds_on)
     message = f"This exercise builds on {names}, which must be put right first."
-    return replace(verdict, message=message, mistake="", outputs="")
+    if may_earn:
+        message += f" It may still earn its marks: the grader also tries it with a right {names}."
+    return replace(verdict, message=message, mistake="", outputs="", builds_on=builds_on)
 
 
 def _needs_used(check: Check, outcome: Outcome) -> tuple[str, ...]:

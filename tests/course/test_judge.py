@@ -12,8 +12,8 @@ from hypothesis.extra import numpy as arrays
 
 from autograder.model.secret import secret_seed
 from course.checking import Case, Close, Drawing, Labels, Lesson, Parts, Table
-from course.checking.hidden import FullCheck
-from course.checking.judge import blame_earlier, caller_in, judge, judge_fully
+from course.checking.hidden import FullCheck, judge_fully
+from course.checking.judge import blame_earlier, caller_in, judge
 from course.checking.plain import Opaque, decode, encode
 
 
