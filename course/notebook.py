@@ -8,7 +8,7 @@ from typing import Any
 
 from course.checking import frozen
 from course.checking.frozen import FrozenLesson
-from course.checking.judge import Verdict, blame_earlier, caller_in, judge
+from course.checking.judge import Verdict
 from course.guide import hooks
 from course.guide.history import HISTORY
 from course.messages import RUN_ABOVE, CheckFailed, NotRunYet, UsageError, listed, say
@@ -58,13 +58,9 @@ def check(exercise: Any) -> None:
 
 
 def _check_own_answer(session: Session, name: str, namespace: dict[str, Any]) -> None:
-    checks, call = session.lesson.checks, caller_in(namespace)
-    verdict = judge(checks[name], call)
+    checks, verdict = session.lesson.checks, session.verdict(name, namespace)
     if not verdict.passed:
         _require_cells_run(session, name, namespace)
-    if verdict.status == "failed":
-        broken = [need for need in checks[name].needs if not judge(checks[need], call).passed]
-        verdict = blame_earlier(verdict, broken)
     session.progress.note_check(name, verdict.status)
     _raise_unless_passed(name, verdict)
     count = len(checks[name].examples)
@@ -130,7 +126,7 @@ def reveal(exercise: Any, use: bool = False) -> None:
 def progress() -> None:
     """Show where each exercise of this lesson stood when you last checked it."""
     session = _current()
-    print(session.progress.summary(session.lesson))
+    print(session.progress.summary(session.lesson, session.outline().optional))
 
 
 def final_check(notebook: str | Path | None = None, *, seconds_per_cell: float = 60) -> None:

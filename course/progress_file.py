@@ -3,7 +3,7 @@
 import contextlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -63,10 +63,13 @@ class Progress:
         solved, revealed = states.count("solved"), states.count("revealed")
         return f"{solved} of {len(states)} solved" + (f", {revealed} revealed" if revealed else "")
 
-    def summary(self, lesson: FrozenLesson) -> str:
+    def summary(self, lesson: FrozenLesson, optional: Collection[str] = ()) -> str:
         states = {name: self.state(name) for name in lesson.checks}
         width = max(map(len, states), default=0)
-        rows = [f"  {MARKS[state]} {name:{width}}  {state}" for name, state in states.items()]
+        rows = [
+            f"  {MARKS[state]} {name:{width}}  {state}" + " (optional)" * (name in optional)
+            for name, state in states.items()
+        ]
         rows += [f"  Question {n} is called {name}" for n, name in enumerate(lesson.questions, 1)]
         return "\n".join([f"{lesson.title}: {self.tally(lesson)}", *rows])
 

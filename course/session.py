@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from course.checking.frozen import FrozenLesson
-from course.checking.judge import caller_in, judge
+from course.checking.judge import Verdict, blame_earlier, caller_in, judge
 from course.guide.history import HISTORY
 from course.guide.outline import Outline
 from course.mode import is_rerun
@@ -34,6 +34,15 @@ class Session:
         except ImportError:  # A handout has neither that module nor the solutions that it reads.
             return {}
         return worked_answers(self.lesson.name)
+
+    def verdict(self, name: str, namespace: dict[str, Any]) -> Verdict:
+        """How the answer in memory does on the public examples."""
+        checks, call = self.lesson.checks, caller_in(namespace)
+        verdict = judge(checks[name], call)
+        if verdict.status != "failed":
+            return verdict
+        broken = [need for need in checks[name].needs if not judge(checks[need], call).passed]
+        return blame_earlier(verdict, broken)
 
     def use_worked_answer(self, name: str, namespace: dict[str, Any]) -> None:
         code = self.worked_answers()[name]["code"]

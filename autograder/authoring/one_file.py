@@ -3,10 +3,12 @@
 import base64
 import hashlib
 import io
+import json
 import mimetypes
 import re
 import zipfile
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import unquote
 
 import nbformat
@@ -29,6 +31,8 @@ LOOK = {
     "editable": False,
     "deletable": False,
 }
+# In the notebook's metadata: a digest of its cells as they were handed out.
+STAMP = "bayeslab_handout"
 # In characters, once packed. The grader reads a notebook of up to five million.
 MOST_PACKED = 4_000_000
 
@@ -67,13 +71,22 @@ def one_file_notebook(source: LessonSource) -> bytes:
             cell.source = _with_pictures(cell.source, files)
     first_code = next((i for i, c in enumerate(notebook.cells) if c.cell_type == "code"), 0)
     notebook.cells.insert(first_code, _set_up_cell(packed))
+    notebook.metadata[STAMP] = _digest(notebook.cells)
     return (nbformat.writes(notebook) + "\n").encode()
 
 
 def _may_hold_work(content: bytes) -> bool:
-    """Any notebook may, such as a master, but for one that this command wrote and nobody ran."""
-    is_unused = FUNCTION.encode() in content and not re.search(rb'"execution_count": *\d', content)
-    return b'"cells"' in content and not is_unused
+    """Any notebook may, such as a master, but for one that is just as this command wrote it."""
+    try:
+        notebook = json.loads(content)
+        return notebook["metadata"][STAMP] != _digest(notebook["cells"])
+    except (ValueError, LookupError, TypeError):
+        return b'"cells"' in content
+
+
+def _digest(cells: list[Any]) -> str:
+    typed = json.dumps(["".join(cell["source"]) for cell in cells])
+    return hashlib.sha256(typed.encode()).hexdigest()[:12]
 
 
 def _is_needed(name: str, text: str) -> bool:

@@ -45,6 +45,8 @@ def explain(
 ) -> Explanation:
     outline = session.outline() if session else Outline.find(Path.cwd(), None)
     own_steps, reads = _steps(error, namespace, outline), names_in(cell).reads
+    if isinstance(error, KeyboardInterrupt):  # The answers are not tried, as one may never end.
+        return Explanation(f"■ You stopped this cell.\n{_details(error, own_steps)}")
     in_own_function = any(step.name != "<module>" for step in own_steps) and bool(outline.given)
     missing = _set_elsewhere(error, cell, outline, session)
     if missing and missing not in HISTORY.cells:

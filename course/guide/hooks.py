@@ -29,7 +29,8 @@ def install(session: Session | None = None) -> None:
     guide = shell.bayeslab_guide = Guide(session)
     shell.events.register("pre_run_cell", guide.before_cell)
     shell.events.register("post_run_cell", guide.after_cell)
-    shell.set_custom_exc((Exception,), lambda shell, *error, **_: guide.on_error(shell, *error))
+    errors = (Exception, KeyboardInterrupt)
+    shell.set_custom_exc(errors, lambda shell, *error, **_: guide.on_error(shell, *error))
 
 
 class Guide:
@@ -42,7 +43,7 @@ class Guide:
         self.cell, self.waits_on = info.raw_cell, []
         HISTORY.note(self.cell)
 
-    def on_error(self, shell: Any, kind: type, error: Exception, trace: TracebackType) -> None:
+    def on_error(self, shell: Any, kind: type, error: BaseException, trace: TracebackType) -> None:
         explanation = self._explanation(shell, error)
         if explanation:
             self.waits_on = explanation.exercises
@@ -66,7 +67,7 @@ class Guide:
         else:
             browser.show_this_cell()
 
-    def _explanation(self, shell: Any, error: Exception) -> Explanation | None:
+    def _explanation(self, shell: Any, error: BaseException) -> Explanation | None:
         """None where IPython's own account is the better one."""
         speaks_for_itself = isinstance(error, SyntaxError | MagicError)
         if speaks_for_itself or hasattr(error, "_render_traceback_") or shell.call_pdb:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from course.checking.judge import caller_in, judge
 from course.guide.history import HISTORY
 from course.session import Session
 
@@ -29,8 +28,8 @@ def print_live_report(session: Session, namespace: dict[str, Any]) -> None:
 def _mark(session: Session, name: str, namespace: dict[str, Any]) -> str:
     if HISTORY.is_worked(name, namespace):
         return "◐: the worked answer, which earns nothing"
-    verdict = judge(session.lesson.checks[name], caller_in(namespace))
-    return MARKS[verdict.status]
+    verdict = session.verdict(name, namespace)
+    return f"✗: {verdict.message}" if verdict.builds_on else MARKS[verdict.status]
 
 
 def unsaved_answers(

@@ -58,7 +58,8 @@ class Recorder:
         result = {
             "error": errors[0].ename if errors else "",
             "message": errors[0].evalue[:2000] if errors else "",
-            "stale": stale,
+            # `final_check` saves the notebook while its own cell runs, so that cell looks unrun.
+            "stale": stale and item.options["check"],
             "stopped": str(problem) if problem and not stale else "",
         }
         with self.results.open("a") as file:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import shutil
+import sys
 
 import nbformat
 import pytest
@@ -23,6 +24,9 @@ from autograder.study.contents import WIDGET_VIEW, StudyContents
 from autograder.study.launch import set_up
 from course.checking import frozen
 from course.progress_file import Progress
+from tests.courses import run
+from tests.learner import kernel_in
+from tests.released import unpack_release
 
 LESSON = "01_fish"
 NOTEBOOK = f"{LESSON}/{LESSON}.ipynb"
@@ -144,6 +148,55 @@ def test_a_deleted_lesson_comes_back_fresh(installed, deleted):
     shutil.rmtree(path) if path.is_dir() else path.unlink()
     installed.study()
     assert (installed.home / NOTEBOOK).read_bytes() == (installed.release / NOTEBOOK).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "link"),
+    [
+        (NOTEBOOK, f"{LESSON}/Zoë (mine).ipynb", f"{LESSON}/Zo%C3%AB%20%28mine%29.ipynb"),
+        (LESSON, "week 1", f"week%201/{LESSON}.ipynb"),
+    ],
+)
+def test_a_renamed_notebook_or_folder_keeps_its_place(installed, old, new, link):
+    installed.work()
+    Progress.open(LESSON, installed.home / LESSON).note_check("hand_priors", "passed")
+    (installed.home / old).rename(installed.home / new)
+    assert installed.study() == ""
+    assert len(list(installed.home.glob("*/*.ipynb"))) == 1
+    assert f"Carry on with [1. Bayes' rule by hand]({link})" in installed.welcome()
+    assert "1 of 11 solved" in installed.welcome()
+
+
+def test_a_study_folder_of_the_first_release_runs_with_its_progress(tmp_path):
+    old, home = unpack_release(tmp_path / "old"), tmp_path / "study"
+    run(sys.executable, "-m", "autograder", "study", home, "--setup-only", cwd=old)
+    with editing(home / NOTEBOOK) as notebook:
+        cells = {cell.id: cell for cell in notebook.cells}
+        cells["hand_priors_answer"].source = "hand_priors = [2 / 7, 3 / 7, 2 / 7]"
+    steps = f"""
+import course, os
+from course import *
+assert course.__file__.startswith({str(old)!r})
+os.chdir({str(home / LESSON)!r})
+start({LESSON!r})
+{cells["hand_priors_answer"].source}
+check("hand_priors")
+reveal("hand_means", use=True)
+check("hand_means")
+check("hand_variances")
+"""
+    assert "Not attempted" in run(sys.executable, "-c", steps, cwd=old, ok=False)
+    work = (home / NOTEBOOK).read_bytes()
+
+    set_up(home)
+    assert (home / NOTEBOOK).read_bytes() == work
+    assert f"Carry on with [1. Bayes' rule by hand]({NOTEBOOK})" in welcome.page(home)
+    with kernel_in(home / LESSON) as kernel:
+        assert kernel.run_all(notebook) == "hand_variances"
+        assert "1 of 11 solved, 1 revealed" in kernel.run("progress()").printed
+    with kernel_in(home) as kernel:
+        assert kernel.run_all(nbformat.read(home / welcome.NAME, 4)) is None
+        assert "1 of 11 solved, 1 revealed" in kernel.ran.shown[0]
 
 
 def test_the_welcome_page_keeps_notes_and_tells_solved_from_revealed(installed):

@@ -17,15 +17,11 @@ from autograder.authoring.walkthrough import (
 from autograder.gradebook.store import Store
 from autograder.model.course import Course
 from tests.courses import auto_scores, bayeslab, copy_of, feedback, hand_in, nbgrader, table
+from tests.learner import automatic_points as points
 
 
 def mistakes(lesson):
     return [(name, mistake) for name, e in lesson.exercises.items() for mistake in e.mistakes]
-
-
-def points(lesson):
-    roles = [cell.metadata.get("nbgrader", {}) for cell in lesson.master.cells]
-    return {r["grade_id"]: r["points"] for r in roles if r.get("grade_id") in lesson.exercises}
 
 
 def marks(course, lesson, student):

@@ -1,11 +1,7 @@
 """The handout works without bayeslab, and gives nothing away."""
 
 import json
-import os
 import re
-import subprocess
-import sys
-import sysconfig
 import zipfile
 
 import numpy as np
@@ -14,18 +10,7 @@ import pytest
 from autograder.authoring.walkthrough import mistaken_answer, reference_answers
 from autograder.model.course import BUNDLED
 from tests.courses import bayeslab
-
-# Plays a student's cells. Started with -S, so the installed bayeslab cannot be imported.
-STUDENT = """
-import importlib.util, json, sys
-from IPython import InteractiveShell
-assert not any(map(importlib.util.find_spec, ["solutions_pkg", "autograder"]))
-shell = InteractiveShell.instance()
-shell._showtraceback = lambda kind, error, lines: print(*lines, sep="\\n")
-for source in json.load(sys.stdin):
-    shell.run_cell(source, store_history=True)
-    print("=====")
-"""
+from tests.learner import play
 
 
 @pytest.fixture(scope="module")
@@ -34,21 +19,6 @@ def handout(tmp_path_factory):
     bayeslab("handout", "--course", BUNDLED, "-o", folder / "handout.zip")
     zipfile.ZipFile(folder / "handout.zip").extractall(folder / "unzipped")
     return folder / "unzipped"
-
-
-def play(handout, cells):
-    environment = os.environ | {"PYTHONPATH": sysconfig.get_path("purelib"), "PYTHONUTF8": "1"}
-    command = [sys.executable, "-S", "-B", "-c", STUDENT]
-    done = subprocess.run(
-        command,
-        input=json.dumps(cells),
-        cwd=handout,
-        env=environment,
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    return [" ".join(said.split()) for said in done.stdout.split("=====")]
 
 
 def test_checks_hints_and_progress_work(handout, lesson):
