@@ -6,7 +6,8 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-from autograder.gradebook.store import Store
+from autograder.gradebook.lesson import LessonRecord
+from autograder.gradebook.record import open_record
 from autograder.model.course import BUNDLED, Course
 from benchmarks.classes import PLAIN, make_class
 from benchmarks.timing import Rows, command, command_with_memory, show
@@ -37,8 +38,9 @@ def table(lessons: list[str] | None, size: int) -> Rows:
             fast = command(ours, "bayeslab", "grade", name)
             slow = command(stock, "nbgrader", "autograde", name)
             slow += command(stock, "nbgrader", "generate_feedback", name)
-            store = Store(Course(ours), name)
-            own = sum(r.result.seconds for s in store.students() if (r := store.load(s))) / size
+            with open_record(Course(ours)) as record:
+                works = LessonRecord(record, name).works.values()
+                own = sum(r.seconds for w in works if (r := record.result(name, w.digest))) / size
             same = "yes" if _marks(ours) == _marks(stock) else "NO"
             yield [
                 name,

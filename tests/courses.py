@@ -1,5 +1,6 @@
 """Small courses and submissions to test with, and the commands run as a user runs them."""
 
+import contextlib
 import copy
 import csv
 import json
@@ -12,6 +13,8 @@ from nbformat import v4
 
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import filled, reference_answers, release
+from autograder.gradebook.lesson import LessonRecord
+from autograder.gradebook.record import open_record
 from autograder.model.course import Course
 
 KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
@@ -39,6 +42,17 @@ def nbgrader(*arguments, **options):
 def table(course, lesson="ps1", name=None):
     with open(course / "grades" / (name or f"{lesson}.csv"), newline="", encoding="utf-8") as file:
         return {row["student"]: row for row in csv.DictReader(file)}
+
+
+@contextlib.contextmanager
+def lesson_record(course, lesson="ps1"):
+    with open_record(Course(course)) as record:
+        yield LessonRecord(record, lesson)
+
+
+def grades(course, lesson="ps1"):
+    with lesson_record(course, lesson) as graded:
+        return {grade.student: grade for grade in graded.grades()}
 
 
 def feedback(course, student, lesson="ps1"):

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from autograder.cli import authors, instructors, learners
+from autograder.cli import authors, corrections, instructors, learners
 from autograder.model.errors import Refusal
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (learners, instructors, authors):
+for group in (learners, instructors, corrections, authors):
     app.add_typer(group.app)
 
 

@@ -12,6 +12,7 @@ from autograder.authoring.sample_class import sample_class
 from autograder.authoring.scaffold import init_course
 from autograder.authoring.source import LessonSource
 from autograder.cli import pipeline
+from autograder.cli.options import Options
 from autograder.cli.summary import print_summary
 from autograder.model.errors import CannotConfine
 from autograder.model.files import write_whole
@@ -28,7 +29,7 @@ def run_demo(folder: Path | None, size: int) -> None:
             course.path("submitted", LESSON, sample.student) / f"{LESSON}.ipynb", sample.notebook
         )
 
-    started, options = time.monotonic(), pipeline.Options()
+    started, options = time.monotonic(), Options()
     try:
         summary = pipeline.grade(course, LESSON, options)
     except CannotConfine as error:

@@ -4,7 +4,8 @@ import os
 import tempfile
 from pathlib import Path
 
-from autograder.gradebook.store import Store
+from autograder.cli.course_record import opened, refresh
+from autograder.gradebook.lesson import graded_lessons
 from autograder.model.course import CONFIG, Course
 from autograder.study.jupyter import serve
 
@@ -19,9 +20,7 @@ def open_formgrader(course: Course, port: int, browser: bool) -> None:
         url = "/formgrader/gradebook"
         serve("jupyter_server", course.home, url, port, browser, JUPYTER_CONFIG_PATH=search)
 
-    from autograder.reports.publish import refresh
-
-    for lesson in course.assignments():
-        if Store(course, lesson).students():
-            unmarked = sum(standing.unmarked for standing in refresh(course, lesson).standings)
+    with opened(course) as record:
+        for lesson in graded_lessons(record):
+            unmarked = sum(grade.unmarked for grade in refresh(record, lesson).grades)
             print(f"{lesson}: feedback, table and report are up to date. {unmarked} left to mark.")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from autograder.cli.options import HERE, AnyLesson, CourseFolder, Lesson
+from autograder.cli.options import HERE, AnyLesson, CourseFolder, Lesson, Options
 from autograder.model.course import Course
 
 app = Typer()
@@ -61,6 +61,9 @@ def grade(
     ] = None,
     course: CourseFolder = HERE,
     roster: Annotated[Path | None, Option(help="A class list, or the LMS's grade sheet.")] = None,
+    times: Annotated[
+        Path | None, Option(metavar="FILE", help="A table of when each student handed in.")
+    ] = None,
     due: Annotated[str | None, Option(help='As in "2027-03-01 23:59 Europe/Berlin".')] = None,
     extend: Annotated[
         list[str] | None, Option(metavar="STUDENT=2d", help="An extension. May be repeated.")
@@ -75,6 +78,9 @@ def grade(
     unconfined: Annotated[
         bool, Option("--unconfined", help="Run student code with all of your own rights.")
     ] = False,
+    start_over: Annotated[
+        bool, Option("--start-over", help="Go on although .bayeslab/ has been lost.")
+    ] = False,
 ) -> None:
     """Grade a class, and write the feedback, the grade table and the class report."""
     started = time.monotonic()
@@ -83,8 +89,8 @@ def grade(
 
     folder = Course.at(course)
     name = folder.find(lesson)
-    options = pipeline.Options(
-        inbox, not unconfined, jobs, force, roster, due, extend or [], scheduler
+    options = Options(
+        inbox, roster, times, due, extend or [], not unconfined, jobs, force, scheduler, start_over
     )
     print_summary(folder, name, pipeline.grade(folder, name, options), time.monotonic() - started)
 

@@ -1,149 +1,84 @@
-"""For each student: which upload counts, whether it needs grading, and keeping what comes of it."""
+"""What `bayeslab grade` is told: inboxes, a roster, times, a due date and extensions."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
 
-from autograder.gradebook.marks import Marks, Submission, holds, label
-from autograder.gradebook.store import Record, Store, harmless
-from autograder.grading.workers import Workers
-from autograder.lms.inbox import Inbox
-from autograder.lms.upload import claimed_name, read_upload
+from autograder.cli.options import Options
+from autograder.gradebook import decisions
+from autograder.gradebook.directory import of_kind
+from autograder.gradebook.intake import add_inbox
+from autograder.gradebook.lesson import LessonRecord
+from autograder.gradebook.record import Record
+from autograder.grading.foreign import SAMPLE, require_own
+from autograder.lms.claims import Hints
+from autograder.lms.inbox import Listing, open_inbox, open_submitted
 from autograder.model.assignment import Assignment
-from autograder.model.attempt import Upload
 from autograder.model.errors import Refusal
+from autograder.model.facts import SUBMITTED, Attempt
 
 
-@dataclass(frozen=True)
-class Handled:
-    record: Record
-    before: Record | None
-    autograded: dict[str, bytes]
+def take_in(record: Record, assignment: Assignment, options: Options) -> tuple[str, list[str]]:
+    """Returns the kind of inbox, and any lines for the instructor."""
+    name, course = assignment.name, record.course
+    if options.roster:
+        from autograder.lms.sheets.roster import read_roster
 
-    def changes(self) -> list[list[Any]]:
-        new, old = self.record, self.before
-        if old is None or old.result.held or new.result.held:
-            return []
-        was = {item.key: item.score for item in old.result.items}
-        cause = "the assignment changed" if new.upload == old.upload else "new work"
-        return [
-            [new.result.student, item.grade_id, was.get(item.key), item.score, cause]
-            for item in new.result.items
-            if item.score != was.get(item.key)
-        ]
-
-
-class Intake:
-    """The class is everyone in the inbox, and everyone graded before."""
-
-    def __init__(
-        self,
-        store: Store,
-        assignment: Assignment,
-        inbox: Inbox,
-        workers: Workers,
-        named: bool,
-        force: bool,
-    ) -> None:
-        self.store, self.assignment, self.inbox, self.workers = store, assignment, inbox, workers
-        self.is_named, self.force = named, force
-        self.students = sorted({*inbox.students, *store.students()} - store.course.excluded)
-        if not self.students or named and not inbox.students:
-            where = (
-                "in the inbox"
-                if named
-                else f"in {store.course.path('submitted', store.lesson, '*')}"
-            )
-            raise Refusal(
-                f"No work on {store.lesson} was found {where}. Name an LMS download, or a "
-                "folder or zip that holds one folder or one notebook for each student."
-            )
-        self.recorded: dict[str, Submission] = {}
-
-    def names(self) -> dict[str, str]:
-        """Each student's full name, where the LMS gives one."""
-        names = self.store.remembered("names")
-        for student, found in self.inbox.students.items():
-            names[student] = claimed_name(found)
-        self.store.remember("names", names)
-        return {student: names.get(student, "") for student in self.students}
-
-    def expect(self, marks: Marks) -> None:
-        self.recorded = marks.read()
-
-    def handle(self, student: str) -> Handled | None:
-        """None if nothing has changed. This runs in a thread, and writes only the upload's copy."""
-        before, upload = self.store.load(student), None
-        if student in self.inbox.students:
-            upload = read_upload(student, self.inbox.kind, self.inbox.students[student])
-        if upload and before and not self._replaces(upload, before):
-            upload = None
-        location = self.inbox.location
-        if upload:
-            upload.save(self.store.upload_path(student, upload.digest))
-        else:
-            assert before is not None
-            if not self.force and self._is_current(before):
-                return None
-            upload = Upload.load(self.store.upload_path(student, before.upload))
-            location = before.inbox
-        graded = self.workers.grade(self.assignment, upload)
-        record = Record(
-            graded.result, upload.digest, upload.order, location, self.assignment.fingerprint
-        )
-        record.answers = {label(item.key): item.digest for item in graded.result.items}
-        if before:
-            _carry_over(before, record)
-        return Handled(record, before, graded.files)
-
-    def _replaces(self, upload: Upload, before: Record) -> bool:
-        if upload.digest == before.upload:
-            return False
-        if before.result.kind == upload.kind != "plain" and upload.order < before.order:
-            reason = "a later attempt, from another inbox, was graded"
-        elif upload.digest in before.replaced and self._would_undo(upload, before):
-            reason = "work from another inbox has taken its place"
-        else:
-            return True
-        self.inbox.aside |= {file.origin: reason for file in upload.files}
-        return False
-
-    def _would_undo(self, upload: Upload, before: Record) -> bool:
-        """Seeing old work again undoes neither a repair by hand, nor, unasked, a newer download."""
-        was_held = before.replaced[upload.digest]
-        return before.inbox != self.inbox.location and (was_held or not self.is_named)
-
-    def _is_current(self, record: Record) -> bool:
-        result = record.result
-        if result.retry or record.fingerprint != self.assignment.fingerprint:
-            return False
-        folder = self.store.autograded(result.student)
-        return bool(result.held) or (
-            holds(self.recorded.get(harmless(result.student)), result)
-            and all(
-                (folder / f"{master.name}.ipynb").is_file() for master in self.assignment.masters
-            )
-        )
-
-    def keep(self, marks: Marks, batch: list[Handled]) -> None:
-        """The records go last: whatever is cut short before them is simply graded again."""
-        for each in batch:
-            if not each.record.result.held:
-                self.store.write_autograded(each.record.result.student, each.autograded)
-        marks.write([(each.record, each.before) for each in batch])
-        for each in batch:
-            self.store.save(each.record)
-            kept = self.store.upload_path(each.record.result.student, each.record.upload)
-            for older in set(kept.parent.iterdir()) - {kept}:
-                older.unlink()
+        decisions.add_roster(record, name, read_roster(options.roster.read_bytes(), name))
+    listing = submitted = open_submitted(course, name)
+    if options.inbox:
+        known = LessonRecord(record, name).directory.people.values()
+        ids = {id_ for own in known for a in own for i in a.identities for id_ in i.person.ids}
+        notebooks = [master.name for master in assignment.masters]
+        listing = open_inbox(course, options.inbox, notebooks, Hints(name, ids))
+    if listing.folder == SUBMITTED:
+        _add(record, listing)
+    else:
+        _require_own_work(assignment, listing)
+        _add(record, listing)
+        _add(record, _mended(submitted, LessonRecord(record, name)))
+    if not any(a.step.lesson == name for a in of_kind(Attempt, record.all_facts())):
+        raise _no_work(name, f"in {course.path('submitted', name, '*')}")
+    return listing.kind, list(_decide(record, name, options))
 
 
-def _carry_over(before: Record, record: Record) -> None:
-    old, new = before.result, record.result
-    record.recheck, record.replaced = before.recheck, dict(before.replaced)
-    record.answers = before.answers | record.answers
-    if record.upload != before.upload:
-        record.replaced[before.upload] = bool(old.held)
-    # A file that the instructor mended by hand was still handed in when the damaged one was.
-    if new.kind == "plain" and not new.time and (old.held or record.upload == before.upload):
-        new.time, new.late, new.name, new.kind = old.time, old.late, old.name, old.kind
-        record.order = before.order
+def _add(record: Record, listing: Listing) -> None:
+    add_inbox(
+        record, listing.lesson, listing.path, map(listing.read, listing.attempts), listing.aside
+    )
+
+
+def _require_own_work(assignment: Assignment, listing: Listing) -> None:
+    if not (keys := list(listing.attempts)):
+        raise _no_work(assignment.name, "in the inbox")
+    sample = keys[:: len(keys) // SAMPLE + 1]
+    require_own(assignment, listing.path.name, (listing.read(key)[1] for key in sample))
+
+
+def _no_work(lesson: str, where: str) -> Refusal:
+    return Refusal(
+        f"No work on {lesson} was found {where}. Name an LMS download, or a folder or zip that "
+        "holds one folder or one notebook for each student."
+    )
+
+
+def _mended(submitted: Listing, lesson: LessonRecord) -> Listing:
+    """Of submitted/, the folders of those who have work already."""
+    submitted.attempts = {
+        key: files
+        for key, files in submitted.attempts.items()
+        if any(student.id in lesson.works for student in lesson.enrolment.search(str(key[0])))
+    }
+    return submitted
+
+
+def _decide(record: Record, name: str, options: Options) -> Iterator[str]:
+    if options.due:
+        decisions.set_due(LessonRecord(record, name), options.due)
+    if options.extensions:
+        decisions.extend(LessonRecord(record, name), options.extensions)
+    if options.times:
+        from autograder.lms.sheets.times import read_times
+
+        rows = read_times(options.times.read_bytes(), name)
+        if left := decisions.give_times(LessonRecord(record, name), rows):
+            shown = ", ".join(map(str, left[:10]))
+            yield f"{len(left)} rows of {options.times.name} have a time, but no work: {shown}."

@@ -15,7 +15,7 @@ MAX_ROWS = 40
 def print_summary(course: Course, lesson: str, summary: "Summary", seconds: float) -> None:
     published = summary.published
     assert published is not None
-    everyone = published.standings
+    everyone = published.grades
     # A small class is listed whole. Of a large one, only those who need a person.
     listed = everyone if len(everyone) <= MAX_ROWS else [s for s in everyone if s.concerns]
     width = max((len(printable(s.student, 30)) for s in listed), default=0)
@@ -32,6 +32,8 @@ def print_summary(course: Course, lesson: str, summary: "Summary", seconds: floa
         old, new = ("none" if mark is None else f"{mark:g}" for mark in (before, after))
         print(f"  {printable(student)}  {cell}: {old} -> {new}")
 
+    if summary.lines:
+        print("", *map(printable, summary.lines), sep="\n")
     source = "" if summary.kind == "plain" else f" from {summary.kind}"
     print(f"\nGraded {summary.graded}{source} in {seconds:.1f} s; {summary.unchanged} unchanged.")
     print(f"Students: {_counts(Counter(s.status for s in everyone))}.")

@@ -71,7 +71,8 @@ def register(db: Any, name: str, masters: list[Master]) -> None:
         _register_cells(db, notebook, Master(notebook.name, [], {}))
         db.query(api.SubmittedNotebook).filter_by(notebook_id=notebook.id).delete()
         db.delete(notebook)
-    db.commit()
+    db.flush()
+    db.expire_all()
 
 
 def _register_cells(db: Any, notebook: Any, master: Master) -> None:

@@ -1,163 +1,116 @@
-"""Where each student stands now: the grader's result, with the marker's marks and any penalty."""
+"""A student's grade, from their work, its result and the decisions about it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any
+from dataclasses import dataclass
 
-from nbgrader import api
+from autograder.gradebook.attempts import Work
+from autograder.gradebook.directory import of_kind
+from autograder.gradebook.late import LateWork, duration, in_utc
+from autograder.gradebook.marks import add_marks, concern_of
+from autograder.model.attempt import digest
+from autograder.model.facts import Acceptance, Extension, Fact, Mark
+from autograder.model.grade import Concern, Grade
+from autograder.model.result import Item, Key, Result, Review
+from autograder.model.student import Student
 
-from autograder.gradebook.late import DAY, LateWork, in_utc, lms_zone
-from autograder.gradebook.marks import Key, Marks, Submission, earned, holds, label
-from autograder.gradebook.store import Record, Store, harmless
-from autograder.model.errors import Refusal
-from autograder.model.result import Item, Result
-
-
-@dataclass
-class Standing:
-    """`cells` has None for a mark that is yet to be given. Held or missing work has no score."""
-
-    student: str
-    name: str
-    status: str
-    max_score: float
-    notes: list[str] = field(default_factory=list)
-    score: float | None = None
-    cells: dict[Key, float | None] = field(default_factory=dict)
-    comments: dict[Key, str] = field(default_factory=dict)
-    unmarked: int = 0
-    concerns: list[str] = field(default_factory=list)
-    late: str = ""
-    penalty: float = 0.0
-    record: Record | None = None
-
-    def outcome(self, item: Item) -> str:
-        """One of unmarked, full, short and blank."""
-        mark = self.cells[item.key]
-        if mark is None:
-            return "unmarked"
-        if mark >= item.points and (item.points or not item.message):
-            return "full"
-        return "short" if item.is_attempted else "blank"
-
-    @property
-    def note(self) -> str:
-        waiting = [f"{self.unmarked} to mark by hand."] if self.unmarked else []
-        late = (
-            [f"{self.late}{f', -{self.penalty:.4g} points' if self.penalty else ''}."]
-            if self.late
-            else []
-        )
-        return " ".join([*self.concerns, *waiting, *late, *self.notes])
+UNGRADED = "It has not been graded as it now stands. Run `bayeslab grade`."
+ORDER = "The order of the attempts is unknown"
+NO_TIME = "The time of hand-in is unknown"
 
 
-def standings(store: Store, marks: Marks) -> Iterator[Standing]:
-    """One at a time, so that a large class fits in memory. Penalties are stored afresh."""
-    people, submissions = marks.students(), marks.read()
-    policy, zone = LateWork.of(store.course), lms_zone(store)
-    handed_in = {}
-    for student in store.students():
-        record = store.load(student)
-        assert record is not None
-        result, submission = record.result, submissions.get(harmless(student))
-        name = result.name or full_name(people.get(harmless(student)))
-        handed_in[student] = result.kind
-        standing = Standing(student, name, "held", marks.max_score, record=record)
-        if result.held:
-            standing.concerns.append(result.held)
-        elif submission is None or not _is_current(marks, submission, result):
-            standing.concerns.append(
-                "The gradebook has changed since it was graded. Run `bayeslab grade`."
+@dataclass(frozen=True)
+class Rules:
+    """What is the same for the whole class. `has_times` says that a file of times was given."""
+
+    points: dict[Key, float]
+    late_work: LateWork
+    has_times: bool = False
+
+
+def grade_of(
+    student: Student,
+    facts: list[Fact],
+    work: Work | None,
+    result: Result | None,
+    rules: Rules,
+    doubts: list[Concern],
+) -> Grade:
+    """`doubts` are about who the student is."""
+    grade = Grade(student.id, student.name, "missing", sum(rules.points.values()))
+    grade.extension = next((e.seconds for e in reversed(of_kind(Extension, facts))), 0)
+    grade.concerns = list(doubts)
+    if work is None:
+        return grade
+    result = Result(work.held) if work.held else result or Result(UNGRADED)
+    grade.status, grade.work, grade.files = "held", work.digest, list(_files(work, result))
+    grade.who = work.counted[-1 if result.held else result.attempt].who
+    grade.items = _unrun_items(rules, facts, work) if result.held else result.items
+    if result.held and not grade.items:
+        grade.concerns.insert(0, Concern("Held", result.held))
+        return grade
+    grade.notes = list(result.notes)
+    grade.concerns += [concern_of(review, grade) for review in result.reviews]
+    grade.concerns += _order_doubts(work, result)
+    add_marks(grade, facts)
+    _apply_lateness(grade, work, len(work.counted) - 1 if result.held else result.last_used, rules)
+    accepted = {acceptance.key for acceptance in of_kind(Acceptance, facts)}
+    grade.concerns = [concern for concern in grade.concerns if concern.key not in accepted]
+    grade.status = "needs_review" if grade.unmarked or grade.concerns else "graded"
+    return grade
+
+
+def _unrun_items(rules: Rules, facts: list[Fact], work: Work) -> list[Item]:
+    """Held work is marked wholly by hand, once a marker has begun on it."""
+    items = [Item(*key, points, None, is_manual=True) for key, points in rules.points.items()]
+    latest = {mark.cell: mark for mark in of_kind(Mark, facts) if mark.work == work.digest}
+    begun = any(m.score is not None and m.answer == items[0].digest for m in latest.values())
+    return items if items and begun else []
+
+
+def _files(work: Work, result: Result) -> Iterator[tuple[str, str, str]]:
+    places = {attempt.digest: place for place, attempt in enumerate(work.counted)}
+    for attempt in work.attempts:
+        for file in attempt.files:
+            if (place := places.get(attempt.digest)) is None:
+                yield file.origin, "superseded", "an earlier attempt was chosen"
+            else:
+                unused = ("set aside", "the submission is held")
+                yield file.origin, *result.uses.get(f"{place}/{file.origin}", unused)
+
+
+def _order_doubts(work: Work, result: Result) -> Iterator[Concern]:
+    if doubtful := [pair for pair in dict.fromkeys(result.replaced) if work.is_in_doubt(*pair)]:
+        earlier, later = (work.attempts.index(work.counted[place]) + 1 for place in doubtful[-1])
+        cause, why = ORDER, f"Nothing shows that it is newer than attempt {earlier}"
+        if work.choice and work.attempts[earlier - 1].digest == work.choice.attempt:
+            cause, why = (
+                "New work came after a choice",
+                f"It came after you chose attempt {earlier}",
             )
-        else:
-            _add_marks(standing, record, submission)
-            _apply_lateness(standing, marks, submission, policy, _time(result, zone, marks))
-        yield standing
-    marks.commit()
-    for person in absentees(store, people, handed_in):
-        yield Standing(person.id, full_name(person), "missing", marks.max_score)
+        message = f"Attempt {later}, the last to be seen, was graded. {why}."
+        yield Concern(cause, message, digest(cause, work.digest, work.repeats))
 
 
-def _is_current(marks: Marks, submission: Submission, result: Result) -> bool:
-    points = {item.key: item.points for item in result.items if item.grade_id}
-    return points == {k: p for k, (_, p) in marks.graded.items()} and holds(submission, result)
-
-
-def _add_marks(standing: Standing, record: Record, submission: Submission) -> None:
-    for item in record.result.items:
-        if item.grade_id:
-            grade = submission.grades[item.key]
-            is_open = grade.needs_manual_grade and grade.manual_score is None
-            is_unmarked = is_open and item.score is None
-            standing.cells[item.key] = None if is_unmarked else earned(grade)
-            standing.unmarked += is_unmarked and item.is_manual
-            standing.concerns += _concerns(item, grade, record, is_open)
-    standing.notes = record.result.notes
-    standing.comments = {
-        k: c.manual_comment for k, c in submission.comments.items() if c.manual_comment
-    }
-    standing.status = "needs_review" if standing.unmarked or standing.concerns else "graded"
-
-
-def _concerns(item: Item, grade: Any, record: Record, is_open: bool) -> Iterator[str]:
-    if is_open and item.review:
-        yield f"{item.review} Mark or resolve {item.grade_id} in the formgrader."
-    if grade.needs_manual_grade and label(item.key) in record.recheck:
-        yield f"{item.grade_id} has changed since it was marked."
-
-
-def _time(result: Result, zone: str, marks: Marks) -> datetime | None:
-    if not result.time:
-        return None
-    time = datetime.fromisoformat(result.time)
-    if time.tzinfo or zone:
-        return in_utc(time, zone)
-    if marks.due:
-        raise Refusal(
-            f"{result.kind} gives times without a time zone. Set c.LateWork.timezone, as in "
+def _apply_lateness(grade: Grade, work: Work, last_used: int, rules: Rules) -> None:
+    policy, attempt = rules.late_work, work.timed(last_used)
+    grade.attempt, time, doubt = attempt.digest, work.time_of(attempt), ""
+    if time and (time.tzinfo or policy.timezone):
+        grade.time = in_utc(time, policy.timezone)
+    elif time:
+        doubt = (
+            f"{attempt.source} gives times without a time zone. Set c.LateWork.timezone, as in "
             '"Europe/Berlin", or give the due date again with --due.'
         )
-    return None
-
-
-def _apply_lateness(
-    standing: Standing,
-    marks: Marks,
-    submission: Submission,
-    policy: LateWork,
-    time: datetime | None,
-) -> None:
-    assert standing.record is not None
-    due = marks.due and marks.due + (submission.extension or timedelta())
-    time = time or submission.timestamp  # The instructor may have entered one in the gradebook.
-    seconds = policy.seconds_late(time, due)
-    marks.change(api.SubmittedAssignment, submission, timestamp=time)
-    for name, notebook in submission.notebooks.items():
-        score = sum(mark or 0 for key, mark in standing.cells.items() if key[0] == name)
-        penalty = policy.penalty(standing.student, score, seconds)
-        marks.change(api.SubmittedNotebook, notebook, late_submission_penalty=penalty)
-        standing.penalty += penalty or 0
-    standing.score = round(sum(mark or 0 for mark in standing.cells.values()) - standing.penalty, 6)
-    if seconds:
-        days, minutes = divmod(-int(-seconds // 60), DAY // 60)
-        parts = zip((days, *divmod(minutes, 60)), ("d", "h", "min"))
-        standing.late = "Late by " + " ".join(f"{n} {unit}" for n, unit in parts if n)
-    elif standing.record.result.late:
-        standing.late = "LATE in Canvas, which gives no time, so no penalty was applied"
-
-
-# Their downloads number students in a way that means nothing in another assignment's.
-LOCAL_IDS = {"Moodle", "Brightspace"}
-
-
-def absentees(store: Store, people: dict[str, Any], handed_in: dict[str, str]) -> list[Any]:
-    """`handed_in` has the kind of inbox that each student's work came in."""
-    expected = set(people)
-    if LOCAL_IDS & set(handed_in.values()):
-        expected &= set(map(harmless, store.remembered("absent")))
-    return [people[student] for student in expected - set(map(harmless, handed_in))]
-
-
-def full_name(person: Any) -> str:
-    return " ".join(filter(None, [person.first_name, person.last_name])) if person else ""
+    elif attempt.unread_time:
+        doubt = f"The date {attempt.unread_time!r} cannot be read. Give the time with --times."
+    elif attempt.late:
+        grade.late = "LATE in Canvas, which gives no time, so no penalty was applied"
+        doubt = "This late attempt has no time yet. Give it with --times." * rules.has_times
+    if doubt and policy.due:
+        grade.concerns.append(concern_of(Review(NO_TIME, doubt), grade))
+    if seconds := policy.seconds_late(grade.time, grade.extension):
+        grade.late = f"Late by {duration(seconds)}"
+    for notebook in dict.fromkeys(notebook for notebook, _ in grade.cells):
+        score = sum(mark or 0 for key, mark in grade.cells.items() if key[0] == notebook)
+        grade.penalties[notebook] = policy.penalty(grade.student, score, seconds)
+    grade.score = round(sum(mark or 0 for mark in grade.cells.values()) - grade.penalty, 6)

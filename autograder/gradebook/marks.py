@@ -1,180 +1,86 @@
-"""One assignment's rows of the gradebook, read all at once and written in batches."""
+"""Which of a marker's marks and comments hold for the answers as they are now."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any
+from collections.abc import Iterator
+from typing import TypeVar
 
-from nbgrader import api
-from sqlalchemy import select
+import msgspec
 
-from autograder.gradebook.database import find_assignment
-from autograder.gradebook.store import Record, harmless
-from autograder.model.result import Item, Result
+from autograder.gradebook.directory import of_kind
+from autograder.model.attempt import digest
+from autograder.model.facts import Comment, Fact, Mark, OnAnswer
+from autograder.model.grade import Concern, Grade
+from autograder.model.result import Item, Key, Review
 
-Key = tuple[str, str]
-NO_RESPONSE = "No response."
-
-
-@dataclass
-class Submission:
-    """One student's rows. `grades` and `comments` go by notebook and grade id."""
-
-    id: str
-    timestamp: datetime | None = None
-    extension: timedelta | None = None
-    notebooks: dict[str, Any] = field(default_factory=dict)
-    grades: dict[Key, Any] = field(default_factory=dict)
-    comments: dict[Key, Any] = field(default_factory=dict)
+A = TypeVar("A", bound=OnAnswer)
 
 
-def earned(grade: Any) -> float:
-    given = grade.auto_score if grade.manual_score is None else grade.manual_score
-    return 0.0 if given is None else given + (grade.extra_credit or 0)
+def add_marks(grade: Grade, facts: list[Fact]) -> None:
+    """Fills in the cells of a grade that has its items."""
+    marks, comments = _by_cell(of_kind(Mark, facts)), _by_cell(of_kind(Comment, facts))
+    for item in grade.items:
+        if item.grade_id:
+            _add_mark(grade, item, marks.get(item.key, []))
+        for key in commented_cells(item):
+            fitting = [each for each in comments.get(key, []) if _fits(each, item, grade)]
+            if fitting and fitting[-1].text:
+                grade.comments[key] = fitting[-1].text
 
 
-def holds(submission: Submission | None, result: Result) -> bool:
-    """Whether the gradebook already has this result."""
-    grades = submission.grades if submission else {}
-    graded = [item for item in result.items if item.grade_id]
-    return all(i.key in grades and grades[i.key].auto_score == i.score for i in graded)
+def commented_cells(item: Item) -> list[Key]:
+    ids = [*(answer.grade_id for answer in item.answers), item.grade_id]
+    return [(item.notebook, id_) for id_ in dict.fromkeys(ids) if id_]
 
 
-def label(key: Key) -> str:
-    return "/".join(key)
+def concern_of(review: Review, grade: Grade, cell: Key | None = None) -> Concern:
+    return Concern(review.cause, review.message, digest(review.cause, cell, grade.work), cell)
 
 
-class Marks:
-    def __init__(self, db: Any, lesson: str) -> None:
-        self.db, self.assignment = db, find_assignment(db, lesson)
-        self.notebook_ids = {nb.name: nb.id for nb in self.assignment.notebooks}
-        self.graded: dict[Key, Any] = {}
-        self.commented: dict[Key, str] = {}
-        for notebook in self.assignment.notebooks:
-            for cell in notebook.grade_cells + notebook.task_cells:
-                self.graded[notebook.name, cell.name] = (cell.id, cell.max_score)
-            for cell in notebook.solution_cells + notebook.task_cells:
-                self.commented[notebook.name, cell.name] = cell.id
-        self.assignment_id, self.due = self.assignment.id, self.assignment.duedate
-        self._inserts: dict[Any, list[dict[str, Any]]] = defaultdict(list)
-        self._updates: dict[Any, list[dict[str, Any]]] = defaultdict(list)
-
-    @property
-    def max_score(self) -> float:
-        return sum(points for _, points in self.graded.values())
-
-    def students(self) -> dict[str, Any]:
-        return {row.id: row for row in self.db.execute(select(api.Student.__table__))}
-
-    def read(self, students: list[str] | None = None) -> dict[str, Submission]:
-        """By the gradebook's id. The formgrader may write at any time, so nothing is cached."""
-        sub, book = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
-        chosen = sub.c.assignment_id == self.assignment_id
-        if students is not None:
-            chosen &= sub.c.student_id.in_([harmless(student) for student in students])
-        found = {
-            row.student_id: Submission(row.id, row.timestamp, row.extension)
-            for row in self.db.execute(select(sub).where(chosen))
-        }
-        names = {id_: name for name, id_ in self.notebook_ids.items()}
-        owner: dict[str, Submission] = {}
-        for row in self.db.execute(select(book, sub.c.student_id).join(sub).where(chosen)):
-            owner[row.id] = found[row.student_id]
-            owner[row.id].notebooks[names[row.notebook_id]] = row
-        keys = {cell: key for key, (cell, _) in self.graded.items()}
-        keys |= {cell: key for key, cell in self.commented.items()}
-        for kind, attribute in ((api.Grade, "grades"), (api.Comment, "comments")):
-            table = kind.__table__
-            # By cell, the one way into these tables that has an index.
-            rows = select(table).where(table.c.cell_id.in_(keys))
-            if students is not None:
-                rows = rows.where(table.c.notebook_id.in_(owner))
-            for row in self.db.execute(rows):
-                if row.notebook_id in owner:
-                    getattr(owner[row.notebook_id], attribute)[keys[row.cell_id]] = row
-        return found
-
-    def write(self, batch: list[tuple[Record, Record | None]]) -> None:
-        """Each new record with the one before it. Marks and comments given by hand are kept."""
-        existing = self.read([new.result.student for new, _ in batch])
-        for new, old in batch:
-            student = new.result.student
-            if not new.result.held:
-                self._write_one(
-                    new, old, existing.get(harmless(student)) or self._submission(student)
-                )
-        self.commit()
-
-    def empty_submission(self, student: str) -> Submission:
-        """With all of its rows, since stock nbgrader expects a submission to have them."""
-        items = [Item(*key, points, None) for key, (_, points) in self.graded.items()]
-        submission = self._submission(student)
-        self._write_one(Record(Result(student, items=items)), None, submission)
-        return submission
-
-    def _submission(self, student: str) -> Submission:
-        values = {"assignment_id": self.assignment_id, "student_id": harmless(student)}
-        return Submission(self._insert(api.SubmittedAssignment, **values))
-
-    def _write_one(self, new: Record, old: Record | None, submission: Submission) -> None:
-        notebooks = {
-            name: submission.notebooks[name].id
-            if name in submission.notebooks
-            else self._insert(api.SubmittedNotebook, assignment_id=submission.id, notebook_id=id_)
-            for name, id_ in self.notebook_ids.items()
-        }
-        before = old.answers if old else {}
-        blank = set()
-        for item in new.result.items:
-            blank |= {(item.notebook, a.grade_id) for a in item.answers if a.is_blank}
-            if not item.grade_id:
-                continue
-            row = submission.grades.get(item.key)
-            rewritten = before.get(label(item.key), item.digest) != item.digest
-            if rewritten and row is not None and row.manual_score is not None:
-                new.recheck = sorted({*new.recheck, label(item.key)})
-            values = {"auto_score": item.score, "needs_manual_grade": _awaits(item, row, rewritten)}
-            place = {"cell_id": self.graded[item.key][0], "notebook_id": notebooks[item.notebook]}
-            self._put(api.Grade, row, place, values)
-        for key, cell in self.commented.items():
-            values = {"auto_comment": NO_RESPONSE if key in blank else None}  # type: ignore[dict-item]
-            place = {"cell_id": cell, "notebook_id": notebooks[key[0]]}
-            self._put(api.Comment, submission.comments.get(key), place, values)
-
-    def _put(self, kind: Any, row: Any, place: dict[str, Any], values: dict[str, Any]) -> None:
-        if row is None:
-            self._insert(kind, **place, **values)
-        else:
-            self.change(kind, row, **values)
-
-    def change(self, kind: Any, row: Any, **values: Any) -> None:
-        if any(getattr(row, column) != value for column, value in values.items()):
-            self._updates[kind].append({"id": row.id, **values})
-
-    def _insert(self, kind: Any, **values: Any) -> str:
-        self._inserts[kind].append({"id": api.new_uuid(), **values})
-        return self._inserts[kind][-1]["id"]
-
-    def commit(self) -> None:
-        for kind in (
-            api.Student,
-            api.SubmittedAssignment,
-            api.SubmittedNotebook,
-            api.Grade,
-            api.Comment,
-        ):
-            if rows := self._inserts.pop(kind, []):
-                self.db.execute(kind.__table__.insert(), rows)
-            self.db.bulk_update_mappings(kind, self._updates.pop(kind, []))
-        self.db.commit()
+def _by_cell(decisions: list[A]) -> dict[Key, list[A]]:
+    cells = defaultdict(list)
+    for decision in decisions:
+        cells[decision.cell].append(decision)
+    return cells
 
 
-def _awaits(item: Item, row: Any, rewritten: bool) -> bool:
-    """Whether a person must look. What they have settled stays settled until the answer changes."""
-    needs_person = item.score is None or bool(item.review)
-    if row is None:
-        return needs_person
-    if row.manual_score is not None:
-        return rewritten or row.needs_manual_grade
-    is_new = rewritten or (row.auto_score is None) != (item.score is None)
-    return needs_person and (is_new or row.needs_manual_grade)
+def _fits(decision: OnAnswer, item: Item, grade: Grade) -> bool:
+    return decision.work == grade.work or decision.answer == item.digest
+
+
+def _add_mark(grade: Grade, item: Item, marks: list[Mark]) -> None:
+    """An answer that comes back has its own mark again, whatever was given in between."""
+    fitting = [mark for mark in marks if _fits(mark, item, grade)]
+    mark = next(reversed(fitting or marks), None)
+    if mark and mark.score is None and mark.extra_credit is None:
+        mark = None
+    if mark:
+        grade.concerns += _doubts(mark, item, bool(fitting))
+    if not (mark and fitting and mark.score is not None):
+        grade.concerns += [concern_of(review, grade, item.key) for review in item.reviews]
+    score = item.score
+    if mark and (fitting or item.is_attempted):
+        if mark.score is not None:
+            score = min(max(mark.score, 0), item.points)
+            mark = msgspec.structs.replace(mark, score=score)
+        grade.marks[item.key] = mark
+        score = None if score is None else score + (mark.extra_credit or 0)
+    grade.cells[item.key] = score
+    grade.unmarked += score is None
+
+
+def _doubts(mark: Mark, item: Item, fits: bool) -> Iterator[Concern]:
+    def concern(cause: str, message: str) -> Concern:
+        key = digest(cause, item.key, item.digest, item.points, mark.step.number)
+        return Concern(cause, f"{item.grade_id} {message}.", key, item.key)
+
+    if not fits:
+        yield concern(
+            "The answer has changed since it was marked", "has changed since it was marked"
+        )
+    if mark.score is None:
+        return
+    given = f"was given {mark.score:g} of {mark.points:g}"
+    if mark.points != item.points:
+        yield concern("The points have changed", f"{given}, and is now worth {item.points:g}")
+    elif not 0 <= mark.score <= item.points:
+        yield concern("A mark is out of range", given)

@@ -7,7 +7,7 @@ from autograder.grading.execute import NotebookRun
 from autograder.grading.outputs import CellRun, score_test
 from autograder.grading.repair.arrange import Step
 from autograder.model.assignment import Assignment, Master, MasterCell, normalise
-from autograder.model.result import Answer, Item
+from autograder.model.result import Answer, Item, Review
 
 MAX_SHOWN = 50_000
 
@@ -95,9 +95,9 @@ def _test(assignment: Assignment, master: Master, step: Step, run: NotebookRun) 
     ran = run.cells.get(step, CellRun())
     score = score_test(cell, ran, assignment.ignored_stderr)
     item.is_attempted = not any(error["ename"] == "NotImplementedError" for error in ran.errors)
-    return replace(
-        item, score=score.points, message=score.message, review=score.review, test=cell.released
-    )
+    if score.review:
+        item.reviews.append(Review("A test gave more than its points", score.review))
+    return replace(item, score=score.points, message=score.message, test=cell.released)
 
 
 def _with_cause(item: Item) -> Item:

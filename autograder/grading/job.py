@@ -9,7 +9,7 @@ from autograder.grading.items import items_of
 from autograder.grading.repair.arrange import Step, repair
 from autograder.grading.repair.choose import choose
 from autograder.model.assignment import Assignment, Master
-from autograder.model.attempt import Upload
+from autograder.model.attempt import File
 from autograder.model.errors import Refusal, Unreadable
 from autograder.model.result import Graded, Item, Result
 from autograder.sandbox.runner import Runner
@@ -21,31 +21,25 @@ WITHHELD = re.compile(
 )
 
 
-def grade_upload(runner: Runner, assignment: Assignment, upload: Upload) -> Graded:
+def grade_work(runner: Runner, assignment: Assignment, work: list[File]) -> Graded:
     """A fault that one submission sets off holds that submission, and the others go on."""
     try:
-        return _grade(runner, assignment, upload)
+        return _grade(runner, assignment, work)
     except (Refusal, OSError):
         raise
     except Unreadable as error:
         cause, retry = str(error), False
     except Exception as error:
         cause, retry = f"The grader failed on it: {error!r:.300}", True
-    fates = {file.origin: ("set aside", "the submission is held") for file in upload.files}
-    return Graded(
-        Result(upload.student, upload.name, upload.kind, cause, fates=fates, retry=retry), {}
-    )
+    uses = {file.key: ("set aside", "the submission is held") for file in work}
+    return Graded(Result(cause, uses=uses, retry=retry), {})
 
 
-def _grade(runner: Runner, assignment: Assignment, upload: Upload) -> Graded:
-    choice = choose(assignment, upload)
-    counted = [each.file for each in choice.notebooks.values()] or upload.files
-    result = Result(upload.student, upload.name, upload.kind, choice.held, fates=choice.fates)
-    result.time = max((file.time for file in counted), default="")
-    result.late = any(file.late for file in counted)
-    if choice.held:
+def _grade(runner: Runner, assignment: Assignment, work: list[File]) -> Graded:
+    choice = choose(assignment, work)
+    result = choice.result
+    if result.held:
         return Graded(result, {})
-    result.notes = choice.notes
     # The instructor's copy of a file that students edit is likely to be the solution.
     given = {k: v for k, v in assignment.support.items() if k not in assignment.replaceable}
     around = given | choice.files
@@ -68,8 +62,6 @@ def _grade(runner: Runner, assignment: Assignment, upload: Upload) -> Graded:
                 steps, run = _as_given(master, "released"), NotebookRun()
                 result.items += map(_not_handed_in, items_of(assignment, master, steps, run))
             files[f"{master.name}.ipynb"] = autograded_notebook(master, steps, run)
-    if choice.doubt and result.items:
-        result.items[0].review = f"{choice.doubt} {result.items[0].review}".strip()
     return Graded(result, files)
 
 

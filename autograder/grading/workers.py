@@ -12,7 +12,7 @@ from autograder.sandbox.runner import Runner
 
 if TYPE_CHECKING:
     from autograder.model.assignment import Assignment
-    from autograder.model.attempt import Upload
+    from autograder.model.attempt import File
     from autograder.model.result import Graded
 
 
@@ -21,7 +21,7 @@ class Workers(Protocol):
 
     width: int
 
-    def grade(self, assignment: "Assignment", upload: "Upload") -> "Graded": ...
+    def grade(self, assignment: "Assignment", work: list["File"]) -> "Graded": ...
 
     def close(self) -> None: ...
 
@@ -31,14 +31,14 @@ class Local:
         self.runner, self.width = Runner(setup), jobs or _cores()
         self._first, self._rehearsed = threading.Lock(), False
 
-    def grade(self, assignment: "Assignment", upload: "Upload") -> "Graded":
-        from autograder.grading.job import grade_upload, rehearse
+    def grade(self, assignment: "Assignment", work: list["File"]) -> "Graded":
+        from autograder.grading.job import grade_work, rehearse
 
         with self._first:
             if not self._rehearsed:
                 rehearse(self.runner, assignment)
                 self._rehearsed = True
-        return grade_upload(self.runner, assignment, upload)
+        return grade_work(self.runner, assignment, work)
 
     def close(self) -> None:
         self.runner.close()
@@ -66,7 +66,7 @@ class Cluster:
             raise Refusal(f"The scheduler at {address} has no workers.")
         self._first, self._sent = threading.Lock(), None
 
-    def grade(self, assignment: "Assignment", upload: "Upload") -> "Graded":
+    def grade(self, assignment: "Assignment", work: list["File"]) -> "Graded":
         from distributed import KilledWorker
 
         with self._first:
@@ -75,7 +75,7 @@ class Cluster:
                 self._sent = self.client.submit(_unpack, pickle.dumps(assignment), code_digest())
         try:
             return self.client.submit(
-                _grade_on_worker, self.client.id, self._sent, upload, pure=False
+                _grade_on_worker, self.client.id, self._sent, work, pure=False
             ).result()
         except KilledWorker as error:
             raise Refusal(
@@ -97,7 +97,7 @@ def _unpack(assignment: bytes, digest: str) -> tuple["Assignment", str]:
     return pickle.loads(assignment), digest
 
 
-def _grade_on_worker(client: str, sent: tuple["Assignment", str], upload: "Upload") -> "Graded":
+def _grade_on_worker(client: str, sent: tuple["Assignment", str], work: list["File"]) -> "Graded":
     assignment, digest = sent
     with _starting:
         if client not in _serving:
@@ -106,7 +106,7 @@ def _grade_on_worker(client: str, sent: tuple["Assignment", str], upload: "Uploa
                     "A worker has another version of bayeslab. Install the same one everywhere."
                 )
             _serving[client] = Local(assignment.setup)
-    return _serving[client].grade(assignment, upload)
+    return _serving[client].grade(assignment, work)
 
 
 def _close_on_worker(client: str) -> None:

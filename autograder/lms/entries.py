@@ -6,7 +6,7 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
@@ -22,12 +22,13 @@ CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 
 @dataclass(frozen=True)
 class Entry:
-    """`refused` says why the file must not be read."""
+    """`refused` says why the file must not be read. `changed` is when it was put on the disk."""
 
     path: PurePosixPath
     size: int
     read: Callable[[], bytes]
     refused: str = ""
+    changed: float = 0
 
     @property
     def is_clutter(self) -> bool:
@@ -46,7 +47,8 @@ def folder_entries(folder: Path) -> Iterator[Entry]:
             path = Path(parent, name)
             status = path.lstat()
             relative = path.relative_to(folder).as_posix()
-            yield _vetted(relative, status.st_size, status.st_mode, partial(_read_file, path))
+            entry = _vetted(relative, status.st_size, status.st_mode, partial(_read_file, path))
+            yield replace(entry, changed=status.st_ctime)
 
 
 def zip_entries(archive: Path | bytes) -> Iterator[Entry]:

@@ -1,79 +1,159 @@
-"""Sort an inbox's files by student, and account for those that belong to nobody."""
+"""Sort an inbox's files into attempts, and account for those that belong to nobody."""
 
 import itertools
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
-from autograder.lms.downloads import Claim, Claims, recognise
+from autograder.lms import blackboard, brightspace, canvas, gradescope, moodle, plain
+from autograder.lms.claims import Claim, Claims, Hints, Reader
 from autograder.lms.entries import MAX_ENTRIES, Entry, folder_entries, zip_entries
+from autograder.lms.unpack import Claimed, read_files, read_timestamp
+from autograder.model.attempt import File
 from autograder.model.course import Course
 from autograder.model.errors import Refusal, Unreadable
+from autograder.model.facts import SUBMITTED, Attempt
+from autograder.model.people import Person
+from autograder.model.student import PLAIN, Identity
 
-WRAPPERS = {"submitted", "submissions", "inbox", "download", "downloads"}
-HAND_IN_SUFFIX = re.compile(r"(\.(ipynb|json|txt|zip|py|html?|pdf))+$", re.IGNORECASE)
 MAX_ID_BYTES = 128
+READERS: dict[str, Reader] = {
+    "Gradescope": gradescope.read_download,
+    "Moodle": moodle.read_download,
+    "Blackboard": blackboard.read_download,
+    "Brightspace": brightspace.read_download,
+    "Canvas": canvas.read_download,
+}
+# What an LMS puts beside the students' files.
+INDEXES = {"index.html", gradescope.METADATA}
 
 
 @dataclass
-class Inbox:
-    """`students` holds each one's files. `aside` holds the rest, each with the reason."""
+class Listing:
+    """An inbox's files, not yet read. `aside` has those that are nobody's, each with the reason.
 
+    `folder` is set for a plain folder, whose content the instructor may change.
+    """
+
+    lesson: str
     kind: str
-    location: str
-    students: dict[str, list[tuple[Claim, Entry]]] = field(default_factory=dict)
+    path: Path
+    folder: str = ""
+    attempts: dict[tuple[object, ...], Claimed] = field(default_factory=dict)
     aside: dict[str, str] = field(default_factory=dict)
 
     def add(self, claim: Claim | None, entry: Entry) -> None:
         if claim is None:
             self.aside[str(entry.path)] = entry.refused or "is not named as a student's work is"
-        elif not _is_usable(claim.student):
-            self.aside[str(entry.path)] = (
-                entry.refused or "has a name that cannot be a student's id"
-            )
+        elif not _is_usable(claim.person.student):
+            reason = entry.refused or "has a name that cannot be a student's id"
+            self.aside[str(entry.path)] = reason
         else:
-            self.students.setdefault(claim.student, []).append((claim, entry))
+            self.attempts.setdefault(_attempt_of(claim), []).append((claim, entry))
+
+    def read(self, key: tuple[object, ...]) -> tuple[Attempt, list[File]]:
+        """One attempt, and the files that are yet to be stored in it."""
+        claimed = self.attempts[key]
+        claims = [claim for claim, _ in claimed] or [Claim(Person(str(key[0])), "")]
+        first, files, time = claims[0], read_files(claimed), claims[0].time
+        if self.kind == PLAIN:
+            files, time = read_timestamp(files)
+        changed = max((entry.changed for _, entry in claimed), default=0)
+        attempt = Attempt(
+            who=tuple(
+                Identity(person, first.source or self.kind, self.lesson, first.label)
+                for person in (first.person, *first.teammates)
+            ),
+            files=(),
+            order=max((claim.order for claim in claims if claim.order is not None), default=None),
+            time=time,
+            unread_time=first.unread_time,
+            late=max(claims, key=lambda claim: claim.order or 0).late,
+            folder=self.folder,
+            changed=datetime.fromtimestamp(changed, UTC) if self.folder else None,
+        )
+        return attempt, files
 
 
-def open_inbox(course: Course, lesson: str, path: Path, notebooks: list[str]) -> Inbox:
+def _attempt_of(claim: Claim) -> tuple[object, ...]:
+    return claim.person.student, claim.person.name, claim.time, claim.unread_time
+
+
+def open_inbox(course: Course, path: Path, notebooks: list[str], hints: Hints) -> Listing:
     """`notebooks` are the names of the assignment's own, which are no student's name."""
+    lesson, path = hints.lesson, path.resolve() if path.exists() else path
+    if path == _submitted(course, lesson)[0]:
+        return open_submitted(course, lesson)
+    if course.root.is_relative_to(path) or any(
+        path.is_relative_to(
+            course.root / course.path(step, lesson).relative_to(course.root).parts[0]
+        )
+        for step in ("source", "release", "autograded", "feedback")
+        if course.path(step, lesson).is_relative_to(course.root)
+    ):
+        raise Refusal(f"{path} holds the course's own files. Name the students' work.")
     listed = _list(path)
     entries = [entry for entry in listed if not entry.is_clutter]
-    others = set(course.assignments()) - {lesson}
-    kind, claims = recognise(entries, lesson) or (
-        "plain",
-        _plain(entries, {path.stem, lesson, *WRAPPERS}, notebooks, lesson, others),
+    wrappers, others = {path.stem, lesson, *plain.WRAPPERS}, set(course.assignments()) - {lesson}
+    kind, claims = _recognise(entries, hints) or (
+        PLAIN,
+        plain.read_folder(entries, wrappers, notebooks, lesson, others),
     )
-    inbox = Inbox(
-        kind,
-        str(path.resolve()),
-        aside={str(e.path): "is a system's own file" for e in listed if e.is_clutter},
-    )
+    if (
+        kind == PLAIN
+        and any(
+            claim and claim.person.student in notebooks and not entry.path.parts[1:]
+            for claim, entry in zip(claims, entries)
+        )
+        and len({claim.person.student for claim in claims if claim and ".ipynb" in claim.file}) == 1
+    ):
+        raise Refusal(
+            f"{path} holds the notebook, but nothing says whose it is. For one student's work, "
+            f"put it in {course.path('submitted', lesson, 'STUDENT')}."
+        )
+    listing = Listing(lesson, kind, path, str(path) if kind == PLAIN and path.is_dir() else "")
+    listing.aside = {str(e.path): "is a system's own file" for e in listed if e.is_clutter}
     for claim, entry in zip(claims, entries, strict=True):
-        if claim and claim.aside and kind == "plain":
-            inbox.aside[str(entry.path)] = claim.aside
+        if claim and claim.aside and kind == PLAIN:
+            listing.aside[str(entry.path)] = claim.aside
         else:
-            inbox.add(claim, entry)
-    return inbox
+            listing.add(claim, entry)
+    return listing
 
 
-def open_submitted(course: Course, lesson: str) -> Inbox:
+def open_submitted(course: Course, lesson: str) -> Listing:
     """nbgrader's own submitted/, in whatever structure the course has set."""
-    inbox = Inbox("plain", "submitted")
-    before, _, after = course.path("submitted", lesson, "\0").as_posix().partition("\0")
-    parent, _, start = before.rpartition("/")
-    for folder in sorted(Path(parent).glob(f"{start}*{after}/")):
-        student = folder.as_posix().removeprefix(before).removesuffix(after)
+    parent, before, after = _submitted(course, lesson)
+    listing = Listing(lesson, PLAIN, parent, SUBMITTED)
+    for folder in sorted(parent.glob(f"{before.rpartition('/')[2]}*{after}/")):
+        student = Person(folder.as_posix().removeprefix(before).removesuffix(after))
         # An empty folder is still a hand-in, which a person should look at.
-        inbox.students.setdefault(student, [])
+        if _is_usable(student.student):
+            listing.attempts.setdefault(_attempt_of(Claim(student, "")), [])
         for entry in folder_entries(folder):
-            shown = replace(entry, path=PurePosixPath(student, lesson, entry.path))
+            shown = replace(entry, path=PurePosixPath(student.student, lesson, entry.path))
             if entry.is_clutter:
-                inbox.aside[str(shown.path)] = "is a system's own file"
+                listing.aside[str(shown.path)] = "is a system's own file"
             else:
-                inbox.add(Claim(student, str(entry.path)), shown)
-    return inbox
+                listing.add(Claim(student, str(entry.path)), shown)
+    return listing
+
+
+def _submitted(course: Course, lesson: str) -> tuple[Path, str, str]:
+    """The folder that holds the students' folders, and their paths before and after the id."""
+    before, _, after = course.path("submitted", lesson, "\0").as_posix().partition("\0")
+    return Path(before.rpartition("/")[0]), before, after
+
+
+def _recognise(entries: list[Entry], hints: Hints) -> tuple[str, Claims] | None:
+    """The LMS whose names most of the files have, and its claim on each."""
+    counted = sum(entry.path.name not in INDEXES and not entry.refused for entry in entries)
+    for lms, read in READERS.items():
+        claims = read(entries, hints)
+        if 2 * sum(claim is not None for claim in claims) > counted:
+            return lms, claims
+    return None
 
 
 def _list(path: Path) -> list[Entry]:
@@ -87,48 +167,6 @@ def _list(path: Path) -> list[Entry]:
     if len(entries) > MAX_ENTRIES:
         raise Refusal(f"{path} has more than {MAX_ENTRIES:,} files.")
     return entries
-
-
-def _plain(
-    entries: list[Entry], wrappers: set[str], notebooks: list[str], lesson: str, others: set[str]
-) -> Claims:
-    """One folder, notebook or zip for each student, named after the student."""
-    depth = 0
-    while _is_wrapped(
-        [e.path.parts[depth:] for e in entries if not e.refused], wrappers, notebooks, others
-    ):
-        depth += 1
-
-    def claim(parts: tuple[str, ...]) -> Claim | None:
-        if len(parts) == 1:
-            student = HAND_IN_SUFFIX.sub("", parts[0])
-            is_work = student != parts[0] and re.search(
-                r"\.(ipynb|zip|py|html?|pdf)", parts[0], re.I
-            )
-            return Claim(student, parts[0]) if is_work else None
-        if len(parts) > 2 and parts[1] in others:
-            return Claim(parts[0], "", aside=f"belongs to {parts[1]}")
-        inner = parts[2:] if len(parts) > 2 and parts[1] == lesson else parts[1:]
-        return Claim(parts[0], "/".join(inner)) if parts else None
-
-    return [claim(entry.path.parts[depth:]) for entry in entries]
-
-
-def _is_wrapped(
-    paths: list[tuple[str, ...]], wrappers: set[str], notebooks: list[str], others: set[str]
-) -> bool:
-    """Whether one folder holds the whole class, as against being a class of one."""
-    if len({parts[0] for parts in paths}) != 1 or any(len(parts) < 2 for parts in paths):
-        return False
-    inside = defaultdict(list)
-    for parts in paths:
-        if re.search(r"\.(ipynb|zip)$", parts[-1], re.IGNORECASE):
-            inside[parts[1]].append(len(parts) > 2)
-    if any(notebook in name for name in inside for notebook in notebooks if name not in wrappers):
-        return False
-    if set(inside) <= wrappers | others:
-        return paths[0][0] in WRAPPERS
-    return paths[0][0] in wrappers or sum(map(any, inside.values())) > 1
 
 
 def _is_usable(student: str) -> bool:

@@ -1,8 +1,28 @@
 """What grading one submission found, as plain values."""
 
-import hashlib
 from dataclasses import dataclass, field
 from typing import Any
+
+from autograder.model.attempt import digest
+
+# A cell of an assignment: its notebook's name, and its grade id.
+Key = tuple[str, str]
+
+
+def label(key: Key) -> str:
+    return "/".join(key)
+
+
+@dataclass(frozen=True)
+class Review:
+    """Why a person should look before a mark is final.
+
+    `cause` is a few words that are the same for all students with this kind of trouble, so that
+    they can be settled together. `message` is a sentence about this student.
+    """
+
+    cause: str
+    message: str
 
 
 @dataclass
@@ -22,7 +42,7 @@ class Answer:
 class Item:
     """A graded cell, with the answers that lead up to it.
 
-    `score` is None where a person gives it. `review` says why a person should look in any case.
+    `score` is None where a person gives it. `reviews` ask for a person in any case.
     """
 
     notebook: str
@@ -33,47 +53,41 @@ class Item:
     is_attempted: bool = True
     message: str = ""
     mistake: str = ""
-    review: str = ""
+    reviews: list[Review] = field(default_factory=list)
     prompt: str = ""
     test: str = ""
     answers: list[Answer] = field(default_factory=list)
 
     @property
-    def key(self) -> tuple[str, str]:
+    def key(self) -> Key:
         return self.notebook, self.grade_id
 
     @property
     def digest(self) -> str:
-        """Changes when a mark that a person gave may no longer fit."""
-        written = [(answer.source, answer.attachments) for answer in self.answers]
-        return hashlib.sha256(ascii([written, self.review]).encode()).hexdigest()
+        """Changes with what the student wrote, and so when a person's mark may no longer fit."""
+        return digest([(answer.source, answer.attachments) for answer in self.answers])
 
 
 @dataclass
 class Result:
-    """With `held` there are no items. `time` and `late` are those of the attempt that counts."""
+    """What grading found in one student's or team's files. With `held` there are no items.
 
-    student: str
-    name: str = ""
-    kind: str = "plain"
+    `uses` says what became of each file, by its key, and why. Attempts are counted as the files
+    count them: `attempt` has the notebook, `last_used` is the latest that grading needed, and each
+    pair in `replaced` is an attempt with the later one whose different file took its place.
+    """
+
     held: str = ""
     notes: list[str] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
-    fates: dict[str, tuple[str, str]] = field(default_factory=dict)
-    time: str = ""
-    late: bool = False
+    reviews: list[Review] = field(default_factory=list)
+    uses: dict[str, tuple[str, str]] = field(default_factory=dict)
+    attempt: int = 0
+    last_used: int = 0
+    replaced: list[tuple[int, int]] = field(default_factory=list)
     seconds: float = 0.0
     # The grader was at fault, not the submission, so the next run tries again.
     retry: bool = False
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Result":
-        items = [
-            Item(**item | {"answers": [Answer(**answer) for answer in item["answers"]]})
-            for item in stored["items"]
-        ]
-        stored["items"] = items
-        return cls(**stored)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.gradebook.grades import Standing
-from autograder.gradebook.marks import Key
 from autograder.model.files import write_whole
+from autograder.model.grade import Grade
+from autograder.model.result import Key
 from autograder.reports.pages import render
 from autograder.reports.table import headings
 
@@ -31,34 +31,33 @@ class Report:
     mistakes: Counter[tuple[str, str]] = field(default_factory=Counter)
     sentences: dict[tuple[str, str], str] = field(default_factory=dict)
 
-    def add(self, standing: Standing) -> None:
-        items = standing.record.result.items if standing.record and standing.cells else []
-        for item in items:
+    def add(self, grade: Grade) -> None:
+        for item in grade.items:
             if not item.grade_id:
                 continue
             tally, mark = (
                 self.cells.setdefault(item.key, Tally(item.points)),
-                standing.cells[item.key],
+                grade.cells[item.key],
             )
-            tally.counts[standing.outcome(item)] += 1
+            tally.counts[grade.outcome(item)] += 1
             tally.marks += [] if mark is None else [mark]
             if item.mistake:
                 self.mistakes[item.grade_id, item.mistake] += 1
                 self.sentences[item.grade_id, item.mistake] = item.message
 
     def write(
-        self, path: Path, standings: list[Standing], links: dict[str, str], aside: list[list[str]]
+        self, path: Path, grades: list[Grade], links: dict[str, str], aside: list[list[str]]
     ) -> None:
-        scores = [s.score for s in standings if s.score is not None]
-        top = max((s.max_score for s in standings), default=0)
+        scores = [s.score for s in grades if s.score is not None]
+        top = max((s.max_score for s in grades), default=0)
         bins = Counter(min(BINS - 1, max(0, int(BINS * score / (top or 1)))) for score in scores)
         page = render(
             "report.html",
             lesson=self.lesson,
-            standings=standings,
-            statuses=Counter(s.status for s in standings),
-            attention=[s for s in standings if s.concerns or s.status == "missing"],
-            unmarked=sum(s.unmarked for s in standings),
+            grades=grades,
+            statuses=Counter(s.status for s in grades),
+            attention=[s for s in grades if s.concerns or s.status == "missing"],
+            unmarked=sum(s.unmarked for s in grades),
             median=statistics.median(scores) if scores else None,
             top=top,
             bins=[(top * i / BINS, top * (i + 1) / BINS, bins[i]) for i in range(BINS)],

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from autograder.gradebook.grades import Standing
-from autograder.gradebook.marks import Key, label
 from autograder.model.files import write_whole
+from autograder.model.grade import Grade
+from autograder.model.result import Key, label
 
 FIRST = ["student", "status", "score", "max_score", "note"]
 LAST = ["name", "late_penalty"]
@@ -34,7 +34,7 @@ def headings(keys: list[Key]) -> list[str]:
     return [key[1] if uses[key[1]] == 1 else label(key) for key in keys]
 
 
-def write_grade_table(path: Path, keys: list[Key], standings: list[Standing]) -> None:
+def write_grade_table(path: Path, keys: list[Key], grades: list[Grade]) -> None:
     rows = [
         [
             s.student,
@@ -46,6 +46,6 @@ def write_grade_table(path: Path, keys: list[Key], standings: list[Standing]) ->
             s.name,
             s.penalty or None,
         ]
-        for s in standings
+        for s in grades
     ]
     write_csv(path, [[*FIRST, *headings(keys), *LAST], *rows])

@@ -4,6 +4,7 @@ from datetime import datetime
 
 import pytest
 
+from autograder.lms.claims import Hints
 from autograder.lms.inbox import open_inbox
 from autograder.model.course import Course
 from tests.courses import plain_course, write
@@ -14,7 +15,7 @@ def sorted_out(tmp_path, names):
     write(course.root / "source" / "ps2" / "ps2.ipynb", "{}")
     for name in names:
         write(tmp_path / "class" / name, "")
-    return open_inbox(course, "ps1", tmp_path / "class", ["ps1"])
+    return open_inbox(course, tmp_path / "class", ["ps1"], Hints("ps1"))
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,9 @@ def sorted_out(tmp_path, names):
 def test_owners(tmp_path, kind, owners):
     inbox = sorted_out(tmp_path, owners)
     found = {
-        str(entry.path): student for student, files in inbox.students.items() for _, entry in files
+        str(entry.path): claim.person.student
+        for files in inbox.attempts.values()
+        for claim, entry in files
     }
     assert (inbox.kind, found | dict.fromkeys(inbox.aside)) == (kind, owners)
 
@@ -76,4 +79,4 @@ def test_owners(tmp_path, kind, owners):
 )
 def test_brightspace_does_not_pad_its_hours(tmp_path, clock, hour, minute):
     inbox = sorted_out(tmp_path, [f"12-7 - A Sample - Sep 2, 2024 {clock}/x.ipynb"])
-    assert inbox.students["12"][0][0].time == datetime(2024, 9, 2, hour, minute)
+    assert inbox.read(*inbox.attempts)[0].time == datetime(2024, 9, 2, hour, minute)

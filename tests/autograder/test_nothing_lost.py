@@ -119,7 +119,7 @@ def test_a_rerun_grades_only_what_changed(tmp_path):
         (3, lambda: write(course / "source" / "ps1" / "data" / "numbers.txt", "6")),
         (3, lambda: configure(course, "c.Execute.timeout = 20")),
         (0, lambda: configure(course, "c.LateWork.percent_per_day = 5")),
-        (3, lambda: (course / "gradebook.db").unlink()),
+        (0, lambda: (course / "gradebook.db").unlink()),
     ]:
         change()
         assert f"Graded {count} in" in bayeslab("grade", "ps1", cwd=course)
@@ -160,9 +160,9 @@ def test_after_an_interruption_the_next_run_carries_on(tmp_path, stop):
     assert grader.returncode != 0
     _, left = psutil.wait_procs(started, timeout=2)
     assert not any(map(name_if_alive, left))
-    assert is_sound(course) and not list(scratch.iterdir())
+    assert not list(scratch.iterdir())
     said = bayeslab("grade", "ps1", cwd=course)
-    assert "; 0 unchanged" not in said
+    assert "; 0 unchanged" not in said and is_sound(course)
     assert [row["score"] for row in table(course).values()] == ["7"] * 12
 
 

@@ -14,9 +14,8 @@ from autograder.authoring.walkthrough import (
     release,
     right_answers,
 )
-from autograder.gradebook.store import Store
 from autograder.model.course import Course
-from tests.courses import auto_scores, bayeslab, copy_of, feedback, hand_in, nbgrader, table
+from tests.courses import auto_scores, bayeslab, copy_of, feedback, grades, hand_in, nbgrader, table
 from tests.learner import automatic_points as points
 
 
@@ -69,10 +68,7 @@ def test_each_mistake_loses_its_own_exercise_and_gets_its_own_sentence(course, l
         lost = {each for each, mark in marks(course, lesson, student).items() if mark == 0}
         dependants = {other for other, e in lesson.exercises.items() if name in e.needs}
         assert {name} <= lost <= {name, *dependants}, student
-        said = {
-            i.grade_id: i.message
-            for i in Store(Course(course), lesson.name).load(student).result.items
-        }
+        said = {i.grade_id: i.message for i in grades(course, lesson.name)[student].items}
         sentence = lesson.exercises[name].mistakes[mistake].sentence
         assert said[name] == sentence
         assert all(f"`{name}`" in said[other] for other in lost - {name})

@@ -3,10 +3,10 @@
 import math
 from contextlib import suppress
 
-from autograder.lms.sheets.formats.base import Column
-from autograder.lms.sheets.people import words
+from autograder.lms.sheets.layout import Column
 from autograder.lms.sheets.sheet import Sheet
 from autograder.model.errors import Refusal
+from autograder.model.people import words
 from course.data.errors import BadTable
 from course.data.numerals import decimal_mark, is_number, number
 
@@ -63,9 +63,14 @@ def written_decimal(sheet: Sheet, column: Column) -> str | None:
     return None
 
 
-def stated_maximum(column: Column, decimal: str | None) -> float | None:
+def stated_maximum(lms: str, column: Column, decimal: str | None) -> float | None:
     if column.in_points and not column.maximum:
-        return None
+        if lms == "Brightspace":  # Its export leaves the maximum out unless asked.
+            return None
+        raise Refusal(
+            f'The sheet gives no maximum for the column "{column.heading}". Use the file as it '
+            "was downloaded, or say what full marks are with --max-points."
+        )
     # A maximum inside a heading keeps its own mark when a spreadsheet changes that of the cells.
     marks = decimal_mark([column.maximum]) or decimal or ".,"
     readings = {number(column.maximum, mark) for mark in marks}

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from autograder.lms.sheets.columns import choose_column, stated_maximum, written_decimal
-from autograder.lms.sheets.formats.base import Layout, StudentRow
-from autograder.lms.sheets.matching import By, Matching, match
+from autograder.lms.sheets.layout import Layout, StudentRow
 from autograder.lms.sheets.sheet import read_sheet
 from autograder.model.errors import Refusal
+from autograder.model.matching import By, Matching, match
 
 EXCUSED = {"ex", "excused", "exempt"}
 NOT_ASSIGNED = "n/a"
@@ -20,7 +20,7 @@ UNKNOWN = (
 
 
 @dataclass(frozen=True)
-class Mark:
+class SheetMark:
     student: str
     name: str
     score: float | None  # None: held, or awaiting marking.
@@ -44,7 +44,7 @@ class Filled:
 def fill_sheet(
     sheet: bytes,
     lesson: str,
-    marks: list[Mark],
+    marks: list[SheetMark],
     column: str | None = None,
     max_points: float | None = None,
     matches: dict[str, str] | None = None,
@@ -59,8 +59,13 @@ def fill_sheet(
     matching = _match(layout, marks, matches or {})
     if layout.lms == "Moodle" and column is None:
         _check_assignment(matching, target.heading)
+    if layout.lms == "Moodle" and not target.in_points:
+        raise Refusal(
+            "This assignment is not marked in points but on a scale, and Moodle skips a number "
+            "there. Set its grade type to Point, and download the worksheet again."
+        )
     decimal = written_decimal(table, target)
-    maximum = max_points or stated_maximum(target, decimal)
+    maximum = max_points or stated_maximum(layout.lms, target, decimal)
     decimal = decimal or ("," if table.separator == ";" else ".")
     # Moodle's import skips a mark outside its range without a word.
     ceiling = maximum if layout.lms == "Moodle" else None
@@ -88,7 +93,7 @@ def fill_sheet(
     )
 
 
-def _match(layout: Layout, marks: list[Mark], matches: dict[str, str]) -> Matching:
+def _match(layout: Layout, marks: list[SheetMark], matches: dict[str, str]) -> Matching:
     people = [entry.person for entry in layout.entries]
     students = {mark.student: mark.name for mark in marks}
     if len(students) < len(marks):
@@ -99,9 +104,10 @@ def _match(layout: Layout, marks: list[Mark], matches: dict[str, str]) -> Matchi
     matching = match(people, students, matches, foreign_numbers=by_name)
     if matching.doubts:
         doubts = "".join(f"\n  {doubt}" for doubt in dict.fromkeys(matching.doubts.values()))
+        groups = " For group work, the worksheet needs its Group column." * (layout.lms == "Moodle")
         raise Refusal(
             f"It is not certain whose work is whose:{doubts}\nSay which with --match ID=SHEET_ID "
-            "for each of them. With nothing after the =, that submission is left out."
+            f"for each of them. With nothing after the =, that submission is left out.{groups}"
         )
     lost = [
         name for one, name in students.items() if not (one in matching.places or one in matches)
@@ -129,7 +135,7 @@ def _check_assignment(matching: Matching, heading: str) -> None:
         )
 
 
-def _scaled(mark: Mark, maximum: float | None) -> Decimal | None:
+def _scaled(mark: SheetMark, maximum: float | None) -> Decimal | None:
     """To two decimals, with halves rounded up as a student expects."""
     if mark.score is None or not math.isfinite(mark.score):
         return None
@@ -141,7 +147,7 @@ def _scaled(mark: Mark, maximum: float | None) -> Decimal | None:
 
 
 def _obstacle(
-    mark: Mark, points: Decimal | None, entry: StudentRow, cell: str, ceiling: float | None
+    mark: SheetMark, points: Decimal | None, entry: StudentRow, cell: str, ceiling: float | None
 ) -> str:
     """Why this cell must stay as it is, or ""."""
     if cell.casefold() in EXCUSED:

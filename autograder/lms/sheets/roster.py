@@ -1,21 +1,14 @@
 """Who is in the course, from a plain roster or a grade sheet."""
 
-from autograder.lms.sheets.formats import plain
-from autograder.lms.sheets.formats.base import StudentRow
-from autograder.lms.sheets.matching import match
-from autograder.lms.sheets.people import Person
-from autograder.lms.sheets.sheet import GRADE_SHEETS, read_sheet
+from autograder.lms import plain
+from autograder.lms.sheets.layout import StudentRow
+from autograder.lms.sheets.sheet import GRADE_SHEETS, Sheet, read_sheet
 from autograder.model.errors import Refusal
+from autograder.model.student import PLAIN, Identity
 
-__all__ = ["Person", "identify", "read_roster"]
 
-
-def read_roster(data: bytes) -> list[Person]:
-    if (sheet := read_sheet(data, (*GRADE_SHEETS, plain.read))) is None:
-        raise Refusal(
-            "The roster has no heading for ids or e-mail addresses. Give it a first line such as "
-            "id,first_name,last_name,email, or use a grade sheet from your LMS."
-        )
+def read_roster(data: bytes, lesson: str) -> tuple[Identity, ...]:
+    sheet = read_list(data, "roster")
     seen: dict[str, StudentRow] = {}
     for entry in sheet.layout.entries:
         # A student in two sections may be listed twice. Ids name folders, so case does not count.
@@ -25,10 +18,20 @@ def read_roster(data: bytes) -> list[Person]:
                 f"Lines {first.row.line} and {entry.row.line} have the same id, "
                 f"{entry.person.student}, but differ otherwise. Correct or delete one."
             )
-    return [entry.person for entry in seen.values()]
+    return tuple(identity_in(sheet, entry, lesson) for entry in seen.values())
 
 
-def identify(people: list[Person], students: dict[str, str]) -> dict[str, Person]:
-    """The person behind each submission (id to full name, or ""), where that is certain."""
-    places = match(people, students).places
-    return {student: people[places[student]] for student in students if student in places}
+def identity_in(sheet: Sheet, entry: StudentRow, lesson: str) -> Identity:
+    # Brightspace's sheet has the institution's ids, and not the numbers of its own download.
+    source = PLAIN if sheet.layout.lms in ("", "Brightspace") else sheet.layout.lms
+    return Identity(entry.person, source, lesson)
+
+
+def read_list(data: bytes, what: str) -> Sheet:
+    """Any table with a row for each student."""
+    if (sheet := read_sheet(data, (*GRADE_SHEETS, plain.read_sheet))) is None:
+        raise Refusal(
+            f"The {what} has no heading for ids or e-mail addresses. Give it a first line such as "
+            "id,first_name,last_name,email, or use a grade sheet from your LMS."
+        )
+    return sheet

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from autograder.lms.sheets.formats import blackboard, brightspace, canvas, moodle
-from autograder.lms.sheets.formats.base import Format, Layout, StudentRow
-from autograder.lms.sheets.people import words
+from autograder.lms import blackboard, brightspace, canvas, moodle
+from autograder.lms.sheets.layout import GROUP, Format, Layout, StudentRow, find
 from autograder.model.errors import Refusal
+from autograder.model.people import words
 from course.data.delimited import SEPARATORS, Row, Text, decode, first_rows, split
 from course.data.errors import BadTable
 
@@ -18,7 +18,12 @@ MOST_COLUMNS = 5_000
 MOST_CELLS = 5_000_000  # Short rows under a wide header take few bytes but much time.
 HEADER_WITHIN = 20
 TOTALS = {"", "total", "totals", "sum", "average", "mean", "count"}
-GRADE_SHEETS: tuple[Format, ...] = (canvas.read, brightspace.read, blackboard.read, moodle.read)
+GRADE_SHEETS: tuple[Format, ...] = (
+    canvas.read_sheet,
+    brightspace.read_sheet,
+    blackboard.read_sheet,
+    moodle.read_sheet,
+)
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,8 @@ def read_sheet(data: bytes, formats: Sequence[Format] = GRADE_SHEETS) -> Sheet |
         return None
     if len(header.cells) > 1:  # In a bare list of ids, nothing sets a note apart.
         layout = layout._replace(entries=[one for one in layout.entries if not _is_note(one)])
+    if (group := find(header, *GROUP)) is not None:
+        layout = layout._replace(entries=[_in_group(one, group) for one in layout.entries])
     _check_people(layout)
     return Sheet(text, separator, header, rows, layout)
 
@@ -99,6 +106,10 @@ def _check_shape(header: Row, rows: list[Row]) -> None:
                 f"Line {row.line} has more cells than there are headings. Put quotation marks "
                 "around a cell that holds the separator, or give the last column a heading."
             )
+
+
+def _in_group(entry: StudentRow, place: int) -> StudentRow:
+    return entry._replace(person=replace(entry.person, group=entry.row.cell(place)))
 
 
 def _is_note(entry: StudentRow) -> bool:

@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 from hypothesis import given, strategies as st
 
-from autograder.lms.sheets.fill import Mark, fill_sheet
+from autograder.lms.sheets.fill import SheetMark, fill_sheet
 from autograder.lms.sheets.sheet import MOST_BYTES
 from autograder.model.errors import Refusal
 from tests.autograder.sheets.samples import (
@@ -19,8 +19,8 @@ from tests.autograder.sheets.samples import (
     sheet,
 )
 
-MULLER = Mark("101", "Sample Müller", 7.25, 10)
-HELD = Mark("102", "Sample Núñez", None, 10, "held")
+MULLER = SheetMark("101", "Sample Müller", 7.25, 10)
+HELD = SheetMark("102", "Sample Núñez", None, 10, "held")
 NAMESAKES = BRIGHTSPACE.replace("Lee,Sample", "Muller,Sample")
 
 
@@ -30,7 +30,7 @@ def fill(template, *marks, cells=(), **options):
 
 @pytest.mark.parametrize("lms", SHEETS)
 def test_only_the_mark_changes(lms):
-    filled = fill(SHEETS[lms], MULLER, HELD, Mark("555", "Sample Stranger", 1, 10))
+    filled = fill(SHEETS[lms], MULLER, HELD, SheetMark("555", "Sample Stranger", 1, 10))
     assert filled.content == sheet(SHEETS[lms], "14.5")
     assert (filled.lms, filled.filled, filled.blank) == (lms, ["101"], {"102": "held"})
     assert filled.unmatched == ["555"]
@@ -74,19 +74,24 @@ def test_moodles_maximum_may_be_missing_from_a_row():
 
 def test_a_row_that_stops_short_is_lengthened():
     short = "Student,ID,SIS Login ID,Section,01_fish (1)\nSample Müller,101"
-    assert fill(short).content.decode() == short + ",,,7.25"
+    assert fill(short, max_points=10).content.decode() == short + ",,,7.25"
+
+
+def test_a_canvas_sheet_with_no_maximum_is_refused_by_name():
+    with pytest.raises(Refusal, match="no maximum.*--max-points"):
+        fill("Student,ID,SIS Login ID,Section,01_fish (1)\nSample Müller,101")
 
 
 @pytest.mark.parametrize("student", ["smueller", "SMueller", "41", "Sample Müller"])
 def test_a_plain_inbox_matches_by_any_id(student):
-    assert fill(CANVAS, Mark(student, "", 5, 10)).content == sheet(CANVAS, "10")
+    assert fill(CANVAS, SheetMark(student, "", 5, 10)).content == sheet(CANVAS, "10")
 
 
 @pytest.mark.parametrize(
     "name", ["MÜLLER, sample", "Sample Mueller", unicodedata.normalize("NFD", "Sample Müller")]
 )
 def test_brightspace_goes_by_name_even_if_the_number_is_someone_elses(name):
-    assert fill(BRIGHTSPACE, Mark("43", name, 5, 10)).content == sheet(BRIGHTSPACE, "10")
+    assert fill(BRIGHTSPACE, SheetMark("43", name, 5, 10)).content == sheet(BRIGHTSPACE, "10")
 
 
 def test_namesakes_are_settled_by_the_instructor():
@@ -104,11 +109,11 @@ def test_an_id_in_two_columns_is_settled_by_the_instructor():
 
 
 def test_the_mark_of_someone_who_left_does_not_go_to_a_namesake():
-    assert fill(CANVAS, MULLER, Mark("555", "Sample Lee", 1, 10)).unmatched == ["555"]
+    assert fill(CANVAS, MULLER, SheetMark("555", "Sample Lee", 1, 10)).unmatched == ["555"]
 
 
 def test_what_the_instructor_entered_is_kept_and_listed():
-    filled = fill(CANVAS, MULLER, HELD, Mark("103", "", 1, 10), cells=["ex", "12.00", "N/A"])
+    filled = fill(CANVAS, MULLER, HELD, SheetMark("103", "", 1, 10), cells=["ex", "12.00", "N/A"])
     assert filled.content == sheet(CANVAS, "ex", "12.00", "N/A")
     assert list(filled.blank) == ["101", "102", "103"]
     assert filled.blank["102"] == "held; the sheet's 12.00 is kept"
@@ -116,7 +121,7 @@ def test_what_the_instructor_entered_is_kept_and_listed():
 
 def test_marks_that_moodle_would_skip_are_listed():
     assert "cannot be changed" in fill(MOODLE.replace("Yes", "No")).blank["101"]
-    assert "outside 0 to 20" in fill(MOODLE, Mark("101", "", 11, 10)).blank["101"]
+    assert "outside 0 to 20" in fill(MOODLE, SheetMark("101", "", 11, 10)).blank["101"]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +129,7 @@ def test_marks_that_moodle_would_skip_are_listed():
     [(0, {}, "0"), (10 / 3, {}, "6.67"), (0.5025, {}, "1.01"), (10, {"max_points": 100}, "100")],
 )
 def test_scaling_and_rounding_replace_an_older_mark(score, options, cell):
-    filled = fill(CANVAS, Mark("101", "", score, 10), cells=["3.00"], **options)
+    filled = fill(CANVAS, SheetMark("101", "", score, 10), cells=["3.00"], **options)
     assert filled.content == sheet(CANVAS, cell)
 
 
@@ -179,7 +184,7 @@ def test_refusals_name_the_cause(template, options, message):
 
 def test_two_submissions_cannot_share_a_row():
     with pytest.raises(Refusal, match="101 and smueller"):
-        fill(CANVAS, MULLER, Mark("smueller", "", 1, 10))
+        fill(CANVAS, MULLER, SheetMark("smueller", "", 1, 10))
 
 
 @pytest.mark.parametrize(

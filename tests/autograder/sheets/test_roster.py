@@ -1,7 +1,9 @@
 import pytest
 
-from autograder.lms.sheets.roster import Person, identify, read_roster
+from autograder.lms.sheets.roster import read_roster
 from autograder.model.errors import Refusal
+from autograder.model.matching import match
+from autograder.model.people import Person
 from tests.autograder.sheets.samples import (
     BLACKBOARD,
     BRIGHTSPACE,
@@ -13,6 +15,10 @@ from tests.autograder.sheets.samples import (
 
 EMAIL = "smueller@example.org"
 ROSTER = f"id,first_name,last_name,email\n007,Sample,Müller,{EMAIL}\n"
+
+
+def people_in(content):
+    return [identity.person for identity in read_roster(content, "01_fish")]
 
 
 @pytest.mark.parametrize(
@@ -30,11 +36,11 @@ ROSTER = f"id,first_name,last_name,email\n007,Sample,Müller,{EMAIL}\n"
     ],
 )
 def test_a_plain_roster_however_it_was_saved(content):
-    assert read_roster(content) == [Person("007", "Sample", "Müller", EMAIL)]
+    assert people_in(content) == [Person("007", "Sample", "Müller", EMAIL)]
 
 
 def test_a_list_of_addresses_is_a_roster():
-    assert read_roster(f"email\n{EMAIL}\n".encode()) == [Person(EMAIL, email=EMAIL)]
+    assert people_in(f"email\n{EMAIL}\n".encode()) == [Person(EMAIL, email=EMAIL)]
 
 
 @pytest.mark.parametrize(
@@ -49,7 +55,7 @@ def test_a_list_of_addresses_is_a_roster():
     ],
 )
 def test_a_grade_sheet_is_a_roster(template, student, email, aliases):
-    people = read_roster(sheet(template))
+    people = people_in(sheet(template))
     assert len(people) == 3
     assert people[0] == Person(student, "Sample", "Müller", email, aliases)
 
@@ -67,7 +73,7 @@ def test_a_grade_sheet_is_a_roster(template, student, email, aliases):
 )
 def test_refusals_name_the_cause(content, message):
     with pytest.raises(Refusal, match=message):
-        read_roster(content.encode())
+        people_in(content.encode())
 
 
 def test_only_sure_matches_are_identified():
@@ -75,4 +81,4 @@ def test_only_sure_matches_are_identified():
     nunez = Person("b", "Sample", "Núñez")
     people = [muller, nunez, Person("c", "Sample", "Lee"), Person("d", "Lee", "Sample")]
     students = {EMAIL.upper(): "", "1": "nunez sample", "2": "Sample Lee", "3": ""}
-    assert identify(people, students) == {EMAIL.upper(): muller, "1": nunez}
+    assert match(people, students).places == {EMAIL.upper(): 0, "1": 1}

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from autograder.lms.sheets.people import Person, id_key, name_keys, words
 from autograder.model.errors import Refusal
+from autograder.model.people import Person, are_alike, id_key, name_keys, words
 
 SHOWN = 5  # Candidates named in a message. It also keeps a sheet full of namesakes cheap.
 
@@ -23,6 +23,8 @@ class Matching:
     places: dict[str, int] = field(default_factory=dict)  # Student to their place among the people.
     grounds: dict[str, By] = field(default_factory=dict)
     doubts: dict[str, str] = field(default_factory=dict)
+    # Students whose id belongs to someone of another name, with that person's place.
+    renamed: dict[str, int] = field(default_factory=dict)
 
 
 def match(
@@ -51,7 +53,10 @@ def match(
             by, places = _candidates(index, student, name, foreign_numbers)
         if by is By.NAME and student.isdigit() in found_kinds and not _is_name(student):
             continue
-        if len(places) == 1:
+        if by is By.ID and not index.fits(places[0], name) and len(places) == 1:
+            matching.renamed[student] = places[0]
+            matching.doubts[student] = f"{student} ({name}) has the id of {people[places[0]]}."
+        elif len(places) == 1:
             claims[places[0]].append((by, student))
         elif places:
             options = " or ".join(str(people[place]) for place in places)
@@ -85,7 +90,7 @@ def _is_name(student: str) -> bool:
 
 class _Index:
     def __init__(self, people: list[Person]) -> None:
-        self.names = [name_keys(person.name) for person in people]
+        self.people = people
         self.by_student: dict[str, list[int]] = defaultdict(list)
         self.by_id: dict[str, list[int]] = defaultdict(list)
         self.by_name: dict[str, list[int]] = defaultdict(list)
@@ -93,7 +98,7 @@ class _Index:
             self.by_student[person.student].append(place)
             for key in set(map(id_key, person.ids)):
                 self.by_id[key].append(place)
-            for key in self.names[place]:
+            for key in name_keys(person.name):
                 self.by_name[key].append(place)
 
     def with_id(self, student: str) -> list[int]:
@@ -104,7 +109,7 @@ class _Index:
 
     def fits(self, place: int, name: str) -> bool:
         """Nothing in the name speaks against this person."""
-        return not name or not self.names[place] or bool(self.names[place] & name_keys(name))
+        return are_alike(name, self.people[place].name)
 
     def chosen(self, student: str, sheet_id: str) -> list[int]:
         if not sheet_id:

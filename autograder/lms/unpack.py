@@ -1,12 +1,13 @@
-"""One student's files, read and unpacked. A copy is kept, so that a regrade needs no inbox."""
+"""Read the files of one attempt, and unpack the zips among them, within limits."""
 
 import re
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 
-from autograder.lms.downloads import Claim
+from autograder.lms.claims import Claim
 from autograder.lms.entries import Entry, zip_entries
-from autograder.model.attempt import TIMESTAMP, File, Upload
+from autograder.model.attempt import TIMESTAMP, File
 from autograder.model.errors import Unreadable
 from autograder.model.limits import MB
 
@@ -14,21 +15,16 @@ MAX_TOTAL = 400 * MB
 MAX_FILES = 5000
 MAX_NESTING = 3
 
-
-def claimed_name(found: list[tuple[Claim, Entry]]) -> str:
-    """The student's full name, where the LMS gives one."""
-    return next((claim.name for claim, _ in found if claim.name), "")
+Claimed = list[tuple[Claim, Entry]]
 
 
-def read_upload(student: str, kind: str, found: list[tuple[Claim, Entry]]) -> Upload:
+def read_files(claimed: Claimed) -> list[File]:
     reader = _Reader()
     # Notebooks first, so that a folder of data cannot use up their share of the limits.
-    for claim, entry in sorted(found, key=lambda pair: ".ipynb" not in pair[0].file):
-        time = claim.time.isoformat() if claim.time else ""
-        described = File(str(entry.path), claim.file, b"", claim.order, time, claim.late)
-        reader.add(replace(described, aside=claim.aside), entry, nesting=0)
-    files = _with_timestamp(reader.files) if kind == "plain" else reader.files
-    return Upload(student, claimed_name(found), kind, files)
+    for claim, entry in sorted(claimed, key=lambda pair: ".ipynb" not in pair[0].file):
+        file = File(str(entry.path), claim.file, order=claim.order or 0, aside=claim.aside)
+        reader.add(file, entry, nesting=0)
+    return reader.files
 
 
 @dataclass
@@ -73,16 +69,22 @@ class _Reader:
             self.add(inner, member, nesting + 1)
 
 
-def _with_timestamp(files: list[File]) -> list[File]:
+def read_timestamp(files: list[File]) -> tuple[list[File], datetime | None]:
     """nbgrader's exchange writes the time of hand-in to a file. One in a zip is not trusted."""
-    from nbgrader.utils import parse_utc
-
     stamps = [f for f in files if f.path == TIMESTAMP and ".zip/" not in f.origin.lower()]
     if not stamps or not (text := stamps[0].content[:200].decode("utf-8-sig", "replace").strip()):
-        return files
+        return files, None
     try:
-        # After a space, nbgrader would take the offset +0100 for 100 seconds.
-        time = f"{parse_utc(re.sub(r' (?=[+-])', '', text)).isoformat()}+00:00"
+        return files, _as_nbgrader_reads(text)
     except (ValueError, OverflowError):
-        return [replace(f, refused="holds no date") if f is stamps[0] else f for f in files]
-    return [replace(file, time=time) for file in files]
+        return [replace(f, refused="holds no date") if f is stamps[0] else f for f in files], None
+
+
+def _as_nbgrader_reads(text: str) -> datetime:
+    # The exchange's own form is read here, since nbgrader is slow to import.
+    if re.fullmatch(r"\d{4}-\d\d-\d\d[ T][\d:.]+ UTC", text):
+        return datetime.fromisoformat(text.removesuffix(" UTC")).replace(tzinfo=UTC)
+    from nbgrader.utils import parse_utc
+
+    # After a space, nbgrader would take the offset +0100 for 100 seconds.
+    return parse_utc(re.sub(r" (?=[+-])", "", text)).replace(tzinfo=UTC)

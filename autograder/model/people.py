@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 # Letters that Unicode does not take apart into a base and an accent, and apostrophes.
 _PLAIN = str.maketrans("øłđðı", "olddi", "'’`ʼ") | str.maketrans({"æ": "ae", "œ": "oe"})
@@ -16,6 +17,7 @@ class Person:
     last_name: str = ""
     email: str = ""
     aliases: tuple[str, ...] = ()  # Their other ids, such as a login or a student number.
+    group: str = ""
 
     @property
     def name(self) -> str:
@@ -57,10 +59,24 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\s!-/:-@\[-`{-~‐-—]+", re.sub("[\u0300-\u036f]", "", letters))
 
 
+@lru_cache(maxsize=50_000)
 def name_keys(name: str) -> set[str]:
     """Two names are the same if they share a key. Müller is both Muller and Mueller."""
     spellings = (name, _fold(name).translate(_SPELLED_OUT))
     return {" ".join(sorted(words(spelling))) for spelling in spellings} - {""}
+
+
+def are_alike(name: str, other: str) -> bool:
+    """Whether two names may be one person's. One of them may lack a middle name."""
+    if not name or not other or name == other or squashed(name) == squashed(other):
+        return True
+    pairs = [(set(a.split()), set(b.split())) for a in name_keys(name) for b in name_keys(other)]
+    return any(a == b or len(a & b) >= 2 and (a < b or b < a) for a, b in pairs)
+
+
+def squashed(name: str) -> str:
+    """Its letters and digits alone, as in an LMS's file names."""
+    return "".join(filter(str.isalnum, "".join(words(name))))
 
 
 def _fold(text: str) -> str:

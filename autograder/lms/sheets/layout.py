@@ -3,8 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from autograder.lms.sheets.people import Person, words
+from autograder.model.people import Person, words
 from course.data.delimited import Row
+
+GROUP = (
+    *("group", "group name", "team", "team name", "Gruppe", "groupe", "grupo", "gruppo", "groep"),
+    *("grupp", "grupa", "skupina", "ryhmä", "группа"),
+)
 
 
 class StudentRow(NamedTuple):
