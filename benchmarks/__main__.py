@@ -8,10 +8,10 @@ import sysconfig
 from collections.abc import Callable
 
 from autograder.model.course import BUNDLED
-from benchmarks import algorithms, commands, grading, notebooks
+from benchmarks import algorithms, book, commands, grading, notebooks
 from benchmarks.timing import Rows
 
-PARTS = ["algorithms", "memory", "commands", "notebooks", "scale", "grading"]
+PARTS = ["algorithms", "memory", "commands", "notebooks", "book", "scale", "grading"]
 
 
 def main() -> None:
@@ -21,6 +21,7 @@ def main() -> None:
     parser.add_argument("--lessons", nargs="+", help="for grading: lessons' names, or plain")
     parser.add_argument("--cores", type=int, help="use only this many (Linux)")
     parser.add_argument("--mnist", help="a folder with MNIST's four files; else it is downloaded")
+    parser.add_argument("--site", help="for book: a folder with the book; else it is built")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)}")
@@ -37,6 +38,7 @@ def main() -> None:
         "memory": algorithms.memory,
         "commands": commands.table,
         "notebooks": notebooks.table,
+        "book": lambda: book.table(options.site),
         "scale": grading.scale_table,
         "grading": lambda: grading.table(options.lessons, options.students),
     }

@@ -31,7 +31,6 @@ def table() -> Rows:
             f"export {LESSON} sheet.csv -o upload.csv",
             "new mine",
             f"audit {LESSON}",
-            "site --course all",
         ]:
             yield [f"`{line}`", show(command(folder, "bayeslab", *line.split()))]
         for line in ["mark", "study mine"]:

@@ -12,20 +12,21 @@ from autograder.model.errors import Refusal
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
-def executed(notebook: NotebookNode, folder: Path, origin: Path) -> NotebookNode:
+def executed(
+    notebook: NotebookNode, folder: Path, origin: Path, seconds_per_cell: int = 300
+) -> NotebookNode:
     """A copy with outputs, run in `folder`. A cell's error or warning is refused in `origin`."""
     done = copy.deepcopy(notebook)
     NotebookClient(
         done,
-        timeout=300,
+        timeout=seconds_per_cell,
         allow_errors=True,
         record_timing=False,
-        store_widget_state=False,
         coalesce_streams=True,
         extra_arguments=["--IPKernelApp.log_level=ERROR"],
         resources={"metadata": {"path": str(folder)}},
     ).execute()
-    done.metadata = notebook.metadata
+    done.metadata = notebook.metadata  # Without the state of its widgets.
     for number, cell in enumerate(done.cells, 1):
         for output in cell.get("outputs", []):
             if output.output_type == "error" or output.get("name") == "stderr":

@@ -19,14 +19,14 @@ def risk_lines(loss: np.ndarray, actions: Sequence[str]) -> None:
     first, second = (np.interp(grid, [0, 1], ends) for ends in loss.T)
     crossing = np.abs(first - second).argmin()
     ax.annotate(
-        "the better action\nchanges here",
+        "the better\naction\nchanges\nhere",
         (grid[crossing], first[crossing]),
         (grid[crossing], 2.6),
         ha="center",
         arrowprops={"arrowstyle": "->", "color": FAINT},
     )
     ax.axvline(0.5, color=FAINT, linestyle="--", linewidth=1)
-    ax.text(0.51, 2.6, "the most probable class\nchanges here")
+    ax.text(0.51, 2.6, "the most\nprobable class\nchanges here")
     ax.set(xlim=(0, 0.8), ylim=(0, 6.5), xlabel="q = P(malignant | x)", ylabel="risk")
     ax.set_title("The lower line is the better action")
     ax.legend(loc="upper left")

@@ -47,6 +47,10 @@ def canvas(
     return figure, figure.subplots(rows, columns, **options)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def png(figure: Figure) -> bytes:
     image = io.BytesIO()
     figure.savefig(image, format="png", metadata={"Software": None})

@@ -74,8 +74,8 @@ def ellipse() -> None:
         draw,
         "Tilted ellipses at Mahalanobis distances 1, 2 and 3. Point A lies along the tilt, "
         "inside the second ellipse. Point B is as near by ruler, but lies outside the third.",
-        correlation=slider("correlation", -0.9, 0.9, 0.1, 0.6),
-        sigma=slider("deviation of feature 1", 0.5, 2.0, 0.1, 1.0),
+        correlation=slider("correlation", -0.9, 0.9, 0.1, 0.6, stops=[-0.6, -0.3, 0, 0.3, 0.8]),
+        sigma=slider("deviation of feature 1", 0.5, 2.0, 0.1, 1.0, stops=[1.5]),
     )
 
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from scipy.special import logit
 
 from course.plots.decisions import MODEL_COLOURS, draw_reliability, draw_roc
-from course.plots.style import COLOURS, FAINT, INK, canvas
+from course.plots.style import COLOURS, FAINT, INK, canvas, counted
 from course.widgets.explore import choice, explore, steps
 
 Answer = Callable[..., Any]
@@ -29,17 +29,16 @@ def cost_of_a_miss(log_odds: np.ndarray, y: np.ndarray, loss_threshold: Answer) 
             counts = np.histogram(shown[y == k], edges)[0]
             ax.stairs(side * counts, edges, fill=True, color=colour, label=name)
         ax.axvline(cut, color=INK, linewidth=1.5)
-        ax.text(cut, 60, "send home ←  ", ha="right")
-        ax.text(cut, 60, "  → operate")
+        ax.text(cut, 78, "send home ←  ", ha="right")
+        ax.text(cut, 78, "  → operate")
         ax.text(13.8, -27, f"{np.sum(shown[y == 1] >= 14)} in the last bar", ha="right")
-        ax.text(-13.8, 46, f"{np.sum(shown[y == 0] < -14)} in the first bar")
+        ax.text(-13.8, 52, f"{np.sum(shown[y == 0] < -14)} in the\nfirst bar")
         ax.set_yticks([-20, 0, 20, 40, 60], ["20", "0", "20", "40", "60"])
-        ax.set(ylim=(-30, 70), ylabel="patients")
+        ax.set(ylim=(-30, 88), ylabel="patients")
         ax.set_xlabel("log odds of malignant (the end bars hold everything beyond)")
-        ax.set_title(
-            f"Threshold {threshold:.3f}: {missed} cancers missed, {needless} needless operations"
-        )
-        ax.legend(loc="upper right")
+        errors = f"{counted(missed, 'cancer')} missed, {counted(needless, 'needless operation')}"
+        ax.set_title(f"Threshold {threshold:.3f}: {errors}")
+        figure.legend(loc="outside lower center", ncols=2)
         return figure
 
     explore(

@@ -12,10 +12,14 @@ from course.plots.style import WIDTH, png, show_image
 VIEW = "application/vnd.jupyter.widget-view+json"
 
 
-def slider(label: str, low: float, high: float, step: float, start: float) -> ipywidgets.Widget:
-    """Whole numbers if `step` is an int."""
+def slider(
+    label: str, low: float, high: float, step: float, start: float, stops: Sequence[float] = ()
+) -> ipywidgets.Widget:
+    """Whole numbers if `step` is an int. The book draws only some values: `stops`, if given."""
     kind = ipywidgets.IntSlider if isinstance(step, int) else ipywidgets.FloatSlider
-    return kind(value=start, min=low, max=high, step=step, **_look(label))
+    made = kind(value=start, min=low, max=high, step=step, **_look(label))
+    made.stops = stops
+    return made
 
 
 def steps(label: str, options: Sequence[Any], start: Any) -> ipywidgets.Widget:

@@ -16,7 +16,7 @@ NEWCOMER = 0.82
 
 def bell_curve(salmon: np.ndarray) -> None:
     def draw(mu: float, sigma: float) -> Figure:
-        figure, ax = canvas(height=3.2)
+        figure, ax = canvas(height=3.4)
         curve = norm(mu, sigma)
         height, band = curve.pdf(GRID), (GRID >= 0.7) & (GRID <= 0.9)
         area = f"area from 0.7 to 0.9 m: {curve.cdf(0.9) - curve.cdf(0.7):.2f}"
@@ -25,14 +25,14 @@ def bell_curve(salmon: np.ndarray) -> None:
         ax.plot(salmon, np.zeros(len(salmon)), "o", color=INK, label="the three salmon")
         ax.set(xlabel=LENGTH, ylabel=DENSITY, ylim=(-0.3, 8.2))
         ax.set_title(f"μ = {mu:.2f} and σ = {sigma:.2f} give a peak of {curve.pdf(mu):.2f}")
-        ax.legend(loc="upper right")
+        figure.legend(loc="outside lower center", ncols=2)
         return figure
 
     explore(
         draw,
         "A normal curve over the three salmon. A shaded band under it shows a probability.",
-        mu=slider("mean μ", 0.3, 1.3, 0.01, 0.6),
-        sigma=slider("standard deviation σ", 0.05, 0.5, 0.01, 0.2),
+        mu=slider("mean μ", 0.3, 1.3, 0.01, 0.6, stops=[0.5, 0.74, 0.8, 1]),
+        sigma=slider("standard deviation σ", 0.05, 0.5, 0.01, 0.2, stops=[0.1, 0.14, 0.3, 0.4]),
     )
 
 
@@ -64,5 +64,7 @@ def prior_shift(
         draw,
         "The decision regions when a quarter of the catch is salmon. The salmon region has lost "
         "ground to the sea bass, and hardly any to the herring.",
-        percent=slider("salmon in the catch, %", 5, 70, 1, 25),
+        percent=slider(
+            "salmon in the catch, %", 5, 70, 1, 25, stops=[7, 8, 12, 14, 16, *range(5, 70, 5)]
+        ),
     )

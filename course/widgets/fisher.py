@@ -64,9 +64,12 @@ def digits_in_3d(Z: np.ndarray, y: np.ndarray) -> None:
             ax.plot(*points.T, ".", color=colour, markersize=5, alpha=0.7)
             disc = {"boxstyle": "circle,pad=0.2", "facecolor": "white", "edgecolor": colour}
             ax.text(*points.mean(axis=0), str(digit), ha="center", va="center", bbox=disc, zorder=9)
-        ax.set(xlabel="direction 1", ylabel="direction 2", zlabel="direction 3")
         ax.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), zlim=(-REACH, REACH))
-        ax.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1], zticks=[-1, 0, 1])
+        # The scale of a direction is free, so numbers along it would say nothing.
+        for number, axis in enumerate([ax.xaxis, ax.yaxis, ax.zaxis], 1):
+            axis.set_ticks([-1, 0, 1], [""] * 3)
+            axis.set_label_text(f"direction {number}")
+            axis.labelpad = -10
         ax.set_title(f"The test digits, less {np.sum(~inside)} that land outside the box")
         ax.set_box_aspect(None, zoom=0.9)
         ax.view_init(elev=tilt, azim=turn)
@@ -76,8 +79,8 @@ def digits_in_3d(Z: np.ndarray, y: np.ndarray) -> None:
         draw,
         "The test digits as ten clouds along the first three Fisher directions. Some, such as 0 "
         "and 6, stand apart, and others, such as 4, 9 and 7, overlap.",
-        turn=slider("turn, degrees", -180, 170, 10, -100),
-        tilt=slider("tilt, degrees", 0, 80, 10, 50),
+        turn=slider("turn, degrees", -180, 170, 10, -100, stops=range(-160, 170, 30)),
+        tilt=slider("tilt, degrees", 0, 80, 10, 50, stops=[20]),
     )
 
 

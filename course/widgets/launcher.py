@@ -22,7 +22,7 @@ def slices(distances: np.ndarray, angles: np.ndarray) -> None:
         counts, edges = np.histogram(near, np.arange(15, 86, 2))
         right.stairs(counts, edges, orientation="horizontal", fill=True)
         right.axhline(near.mean(), color=COLOURS[2], linestyle="--")
-        right.set(xlabel="number of shots", xlim=(0, 20))
+        right.set(xlabel="number of shots", xlim=(0, 20), xticks=range(0, 21, 5))
         right.set_title(f"Their mean angle (dashed): {near.mean():.0f}°")
         return figure
 
@@ -52,9 +52,9 @@ def two_units() -> None:
     explore(
         draw,
         "Two smooth steps at different places, and their weighted sum: a staircase of two steps.",
-        u=slider("steepness u₂", -6, 6, 0.5, 3),
-        c=slider("shift c₂", -6, 6, 0.5, -3),
-        height=slider("height W₂", -1, 1, 0.1, 0.5),
+        u=slider("steepness u₂", -6, 6, 0.5, 3, stops=[-3, 1]),
+        c=slider("shift c₂", -6, 6, 0.5, -3, stops=[0, 3]),
+        height=slider("height W₂", -1, 1, 0.1, 0.5, stops=[-1, -0.5]),
     )
 
 

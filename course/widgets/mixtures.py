@@ -18,6 +18,8 @@ from course.plots.style import COLOURS, FAINT, INK, canvas
 from course.widgets.explore import choice, explore, slider, steps
 
 STEPS = [0, 1, 2, 3, 5, 10, 20, 50, 100, 200]
+# For the book. They lie on both sides of each gap at which a second hump appears.
+GAPS = [1, 1.5, 2, 2.1, 2.5, 3.3, 3.4, 4, 5]
 STARTING_MEANS = {"near the middle": [-3, 0, 3], "on the right": [6, 9, 12], "all equal": [0, 0, 0]}
 
 
@@ -25,7 +27,7 @@ def humps() -> None:
     x = np.linspace(-7, 7, 561)
 
     def draw(gap: float, weight: float) -> Figure:
-        figure, ax = canvas(height=3)
+        figure, ax = canvas(height=3.2)
         left, right = weight * norm.pdf(x + gap / 2), (1 - weight) * norm.pdf(x - gap / 2)
         total = left + right
         ax.plot(x, left, label="left component × its weight")
@@ -34,14 +36,14 @@ def humps() -> None:
         peaks = np.sum((total[1:-1] > total[:-2]) & (total[1:-1] >= total[2:]))
         ax.set(xlabel="x", ylabel="density", ylim=(0, 0.45))
         ax.set_title(f"Means {gap:.1f} apart: {'one hump' if peaks == 1 else 'two humps'}")
-        ax.legend(loc="upper right")
+        figure.legend(loc="outside lower center", ncols=3)
         return figure
 
     explore(
         draw,
         "Two equal bell curves, three standard deviations apart. Their sum has two humps.",
-        gap=slider("gap between the means", 0, 6, 0.1, 3),
-        weight=slider("weight of the left one", 0.1, 0.9, 0.05, 0.5),
+        gap=slider("gap between the means", 0, 6, 0.1, 3, stops=GAPS),
+        weight=slider("weight of the left one", 0.1, 0.9, 0.05, 0.5, stops=[0.3, 0.7, 0.9]),
     )
 
 

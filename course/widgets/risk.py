@@ -14,13 +14,15 @@ from course.widgets.explore import explore, slider, steps
 Rule = Callable[[np.ndarray], np.ndarray]
 Risk = Callable[[Rule, float], float]
 TRAINING_PRIOR = 0.6
+# For the book. They include the best one for each prior that it draws.
+THRESHOLDS = [-1.5, -1, -0.75, -0.5, -0.25, 0, 0.1, 0.25, 0.5, 0.75, 1, 1.5]
 
 
 def threshold() -> None:
     x = np.linspace(-6, 6, 2401)
 
     def draw(t: float, prior0: float) -> Figure:
-        figure, ax = canvas(height=3.2)
+        figure, ax = canvas(height=3.4)
         # The grid point at t itself is an edge of both areas.
         wrong_sides, areas = [x > t - 1e-9, x < t + 1e-9], []
         for label, (joint, wrong) in enumerate(zip(true_joints(x, prior0), wrong_sides)):
@@ -31,15 +33,17 @@ def threshold() -> None:
         ax.axvline(t, color=INK, linestyle="--", linewidth=1)
         ax.set(xlabel="x", ylabel="prior × likelihood", xlim=(-2.5, 2.5), ylim=(0, 0.17))
         ax.set_title(f"The overlap, close up. Threshold {t:.2f}: the risk is {sum(areas):.4f}")
-        ax.legend(loc="upper center", frameon=True, framealpha=1, edgecolor="none")
+        figure.legend(loc="outside lower center", ncols=2)
         return figure
 
     explore(
         draw,
         "A close-up of where the two joint densities overlap, cut by a threshold. The part of each "
         "that lies on the wrong side is shaded, and the two shaded areas add up to the risk.",
-        t=slider("threshold t", -2.0, 2.0, 0.05, -0.75),
-        prior0=slider("prior of class 0", 0.05, 0.95, 0.05, TRAINING_PRIOR),
+        t=slider("threshold t", -2.0, 2.0, 0.05, -0.75, stops=THRESHOLDS),
+        prior0=slider(
+            "prior of class 0", 0.05, 0.95, 0.05, TRAINING_PRIOR, stops=[0.5, 0.75, 0.95]
+        ),
     )
 
 

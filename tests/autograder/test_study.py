@@ -1,8 +1,7 @@
-"""The learner's folder over repeated runs and upgrades, and the book as files."""
+"""The learner's folder over repeated runs and upgrades."""
 
 import asyncio
 import contextlib
-import json
 import shutil
 import sys
 
@@ -12,14 +11,9 @@ from nbformat import v4
 from typer.testing import CliRunner
 
 import course
-from autograder.authoring.scaffold import init_course, new_lesson
-from autograder.authoring.source import LessonSource
 from autograder.cli import app
 from autograder.model.course import BUNDLED, Course
-from autograder.model.errors import Refusal
 from autograder.study import copies, welcome
-from autograder.study.book import build
-from autograder.study.book.chapter import chapter
 from autograder.study.contents import WIDGET_VIEW, StudyContents
 from autograder.study.launch import set_up
 from course.checking import frozen
@@ -229,42 +223,3 @@ def test_damaged_files_stop_nothing(installed):
     assert "left as it is" in installed.study()
     assert (installed.home / welcome.NAME).read_text() == "my notes, half saved"
     assert "0 of 11 solved" in welcome.page(installed.home)
-
-
-def test_a_chapter_has_every_figure_and_no_rubric_or_check(lesson):
-    cells = chapter(lesson).cells
-    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-    assert not any(noise in code for noise in ('check("', "final_check()", "progress()"))
-    assert "**Rubric**" not in json.dumps(cells) and "solutions_pkg" not in json.dumps(cells)
-    stored = [o for c in nbformat.read(lesson.master_path, 4).cells for o in c.get("outputs", [])]
-    alts = [o.metadata["image/png"]["alt"] for o in stored if "image/png" in o.get("data", {})]
-    assert [c.metadata.mystnb.image.alt for c in cells if "mystnb" in c.metadata] == alts
-
-
-def test_the_book_of_an_instructors_course(tmp_path):
-    own, site = init_course(tmp_path / "course", [LESSON]), tmp_path / "site"
-    source = new_lesson(own, "09_trees")
-    page = build.build_book(own, site).with_name("09_trees") / "index.html"
-    assert "Show a model answer" in page.read_text(encoding="utf-8")
-    (download,) = site.glob("_downloads/*/09_trees.ipynb")
-    assert download.read_bytes() == source.release_path.read_bytes()
-    assert any(site.glob("_downloads/*/09_trees.checks.json"))
-
-    with source.text_path.open("a") as text:
-        text.write("\nAn afterthought.\n")
-    with pytest.raises(Refusal, match="bayeslab build"):
-        chapter(LessonSource(own, "09_trees"))
-
-    shutil.rmtree(source.folder)
-    (site / "CNAME").touch()
-    build.build_book(own, site)
-    assert (site / "CNAME").exists() and not page.exists()
-
-
-def test_the_book_refuses_clearly(tmp_path, monkeypatch):
-    (tmp_path / "index.html").write_text("my own site")
-    with pytest.raises(Refusal, match="not the book"):
-        build.build_book(Course(BUNDLED), tmp_path)
-    monkeypatch.setattr(build, "TOOLS", ["a_tool_that_is_not_installed"])
-    with pytest.raises(Refusal, match="extra `book`"):
-        build.build_book(Course(BUNDLED), tmp_path / "site")

@@ -2,17 +2,24 @@
 
 import ast
 import contextlib
+import copy
 import itertools
 import re
 import types
 
 import nbformat
 import pytest
+from matplotlib import pyplot
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 import solutions_pkg
 from autograder.authoring.walkthrough import release, walkthrough
+from autograder.study.book.narrow import make_narrow
+from course.plots.style import png
+from course.widgets import explore
 from course.widgets.explore import Explorer
+from tests.figures import blemishes
 
 
 def code_cells(notebook):
@@ -97,8 +104,22 @@ def test_figures_have_labelled_axes(played):
             assert not ticked or any(labels) or getattr(figure, f"get_sup{axis}label")()
 
 
+def test_figures_are_legible_on_a_desk_and_on_a_phone(played):
+    for figure in played.figures:
+        assert blemishes(figure) == []
+        small = copy.deepcopy(figure)
+        pyplot.close(small)
+        make_narrow(small)
+        assert blemishes(small) == []
+        # A phone shows it 358 px wide. A point is 1/72 of an inch.
+        sizes = [text.get_size() for text in small.findobj(Text) if text.get_text()]
+        assert min(sizes) / 72 * 358 / small.get_figwidth() > 9
+
+
 @pytest.mark.filterwarnings("error")
-def test_widgets_draw_at_the_ends_of_their_ranges(played):
+def test_widgets_are_legible_at_the_ends_of_their_ranges(played, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(explore, "png", lambda figure: drawn.append(figure) or png(figure))
     for explorer in played.explorers:
         controls = explorer.controls
         ends = [
@@ -110,5 +131,6 @@ def test_widgets_draw_at_the_ends_of_their_ranges(played):
             for control, value in zip(controls.values(), corner):
                 setattr(control, "index" if hasattr(control, "options") else "value", value)
                 assert explorer.problem.value == ""
+            assert [fault for figure in drawn[-1:] for fault in blemishes(figure)] == [], corner
             pictures.add(bytes(explorer.picture.value))
         assert len(pictures) > len(controls)

@@ -1,92 +1,96 @@
-"""A lesson as a chapter: its prose, the master's outputs, and the answers folded away."""
+"""A lesson as a chapter: its prose and outputs, with the answers and the guesses folded away."""
 
 import re
 from collections.abc import Iterator
 
-import nbformat
 from nbformat import NotebookNode, v4
 
-from autograder.authoring.build import files_in
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import reference_answers, release
-from autograder.model.errors import Refusal
+from autograder.study.book import parts, prose
+from autograder.study.book.outputs import Outputs
+from autograder.study.book.parts import PARTS
+from autograder.study.book.recorder import MIME
 
+NOTEBOOK_ONLY = "notebook-only"
 # Lines that speak to someone at a live notebook, and to no reader.
 HOUSEKEEPING = re.compile(r"^(from course import final_check|(final_check|progress)\(\))$", re.M)
-INSTRUCTIONS = re.compile(
-    r"^\*\*(How this notebook works|Before you hand in)\b.*?(\n\n|\Z)", re.M | re.S
-)
 STUB = re.compile(r"# YOUR CODE HERE\n *raise NotImplementedError\(\)")
-WIDGET = re.compile(r"^widgets\.|\bexplore\(", re.M)
-STILL = "{.still}\nIn the notebook you can move this figure's controls. This is where they start."
+# Printed text that is lined up, and so must not wrap.
+COLUMNS = re.compile(r"  |\t|\[\[")
+# One call that draws a figure of the course, which tells the reader nothing.
+ONLY_DRAWS = re.compile(r"(plots|widgets)\.\w+\(([^\n]|\n[ )])*\)")
 
 
-def chapter(source: LessonSource) -> NotebookNode:
-    outputs, answers = _stored_outputs(source), reference_answers(source)
+def chapter(source: LessonSource, outputs: Outputs, download: str) -> NotebookNode:
+    """`download` names the file beside the page in which the reader can do the exercises."""
+    answers = reference_answers(source)
     cells: list[NotebookNode] = []
+    is_guessing = False
     for cell in release(source).cells:
         name = cell.get("id", "")
-        if name in source.exercises:  # A check, which would only ever say "right".
+        # A check would only ever say "right".
+        if name in source.exercises or NOTEBOOK_ONLY in cell.metadata.get("tags", []):
             continue
         if name in source.questions:
-            cells.append(_folded("Show a model answer", answers[name]))
+            model = parts.folded("Show a model answer", answers[name])
+            cells.append(_text(PARTS.written(name), model))
         elif name in answers:
             cells += _exercise(source, name.removesuffix("_answer"), cell.source, answers[name])
         elif cell.cell_type == "markdown":
-            cells.append(v4.new_markdown_cell(INSTRUCTIONS.sub("", cell.source)))
+            is_guessing &= not prose.has_heading(cell.source)
+            is_guessing |= prose.asks_for_a_guess(cell.source)
+            cells.append(_text(prose.for_the_page(cell.source)))
         elif cell.cell_type == "code" and (code := HOUSEKEEPING.sub("", cell.source).strip()):
-            cells += _code(code, outputs.get(name, []))
-    cells[:1] = _opening(source, cells[0])
+            shown = outputs.get(name, [])
+            cells += _code(code, shown, is_guessing)
+            is_guessing &= not any(map(_is_figure, shown))
+    if cells[0].cell_type == "markdown":
+        cells[0].source = cells[0].source.replace(f"# {source.title}", "", 1)
+    opening = _text(f"# {source.title}", PARTS.download(download))
     language = {"name": "python", "pygments_lexer": "ipython3"}
-    return v4.new_notebook(cells=cells, metadata={"language_info": language})
+    return v4.new_notebook(cells=[opening, *cells], metadata={"language_info": language})
 
 
-def _stored_outputs(source: LessonSource) -> dict[str, list[NotebookNode]]:
-    built = source.master_path.is_file() and source.release_path.is_file()
-    cells = nbformat.read(source.master_path, 4).cells if built else []
-    if [cell.source for cell in cells] != [cell.source for cell in source.master.cells]:
-        raise Refusal(f"{source.name} has changed since it was built. Run `bayeslab build` first.")
-    return {cell.id: cell.get("outputs", []) for cell in cells}
-
-
-def _opening(source: LessonSource, first: NotebookNode) -> list[NotebookNode]:
-    """The title, what to download, then the rest of the first cell."""
-    folder = source.release_path.parent
-    files = sorted(files_in(folder), key=lambda path: (path != source.release_path, path))
-    names = [path.relative_to(folder).as_posix() for path in files]
-    links = " and ".join(f"{{download}}`{name} <{name}>`" for name in names)
-    advice = "[How to run it](../index.md#doing-the-exercises)"
-    top = f"# {source.title}\n\n{{.get-notebook}}\nTo do the exercises, download {links}. {advice}."
-    if first.cell_type == "markdown":
-        first.source = first.source.replace(f"# {source.title}", "", 1)
-    return [v4.new_markdown_cell(top), first]
+def _text(*blocks: str) -> NotebookNode:
+    return v4.new_markdown_cell("\n\n".join(blocks))
 
 
 def _exercise(source: LessonSource, name: str, stub: str, answer: str) -> Iterator[NotebookNode]:
     exercise = source.exercises[name]
     if not STUB.fullmatch(stub.strip()):  # The signature and docstring are part of the question.
-        yield v4.new_code_cell(STUB.sub("...", stub))
-    if hints := "\n".join(f"1. {hint}" for hint in exercise.hints):
-        yield _folded("Show the hints", hints, "hints")
-    yield _folded("Show the answer", f"````python\n{answer}\n````\n\n{exercise.explanation}")
+        yield v4.new_code_cell(STUB.sub("...", stub), metadata={"tags": ["stub"]})
+    worked = f"````python\n{answer}\n````\n\n{exercise.explanation}"
+    yield _text(
+        parts.pencil_form(exercise) or PARTS.in_the_notebook(),
+        parts.hints(exercise),
+        parts.folded("Show the answer", worked),
+    )
 
 
-def _folded(label: str, markdown: str, kind: str = "answer") -> NotebookNode:
-    text = f'<details class="{kind}"><summary>{label}</summary>\n\n{markdown}\n\n</details>'
-    return v4.new_markdown_cell(text)
+def _is_figure(output: NotebookNode) -> bool:
+    return any(form == MIME or form.startswith("image/") for form in output.get("data", {}))
 
 
-def _code(code: str, outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
-    """MyST-NB takes one alt text from each cell, so every further figure gets a cell of its own."""
-    cell = v4.new_code_cell(code)
+def _code(code: str, outputs: list[NotebookNode], is_guessing: bool) -> Iterator[NotebookNode]:
+    """After a guess, whatever the cell shows waits until the reader asks."""
+    if not (outputs and ONLY_DRAWS.fullmatch(code)):
+        yield v4.new_code_cell(code)
+    waits = is_guessing and outputs
+    if waits:
+        what = "figure" if any(map(_is_figure, outputs)) else "result"
+        yield _text(f'<details class="guess"><summary>I have guessed: show the {what}</summary>')
     for output in outputs:
-        if "image/png" in output.get("data", {}):
-            if "mystnb" in cell.metadata:
-                yield cell
-                cell = v4.new_code_cell(metadata={"tags": ["remove-input"]})
-            alt = output.metadata.get("image/png", {}).get("alt") or "A figure from the code above."
-            cell.metadata["mystnb"] = {"image": {"alt": alt}}
-        cell.outputs.append(output)
-    yield cell
-    if WIDGET.search(code):
-        yield v4.new_markdown_cell(STILL)
+        if recorded := output.get("data", {}).get(MIME):
+            yield v4.new_raw_cell(parts.figure(recorded), metadata={"format": "text/html"})
+        else:
+            # MyST-NB takes a picture's alt text from its cell.
+            alt = output.get("metadata", {}).get("image/png", {}).get("alt")
+            image = {"alt": alt or "A figure from the code above."}
+            is_table = COLUMNS.search(output.get("text", "  "))
+            tags = ["remove-input"] if is_table else ["remove-input", "sentences"]
+            options = {"tags": tags, "mystnb": {"image": image}}
+            # It also skips a cell that has no code, outputs and all.
+            yield v4.new_code_cell("...", outputs=[output], metadata=options)
+    if waits:
+        yield _text("</details>")
