@@ -184,7 +184,7 @@ def test_a_chapter_has_every_output_and_asks_for_nothing_that_needs_a_kernel(sit
     assert len(article.select("details.guess")) == text.count("Guess first")
     noise = r"Rubric|solutions_pkg|check\(|(hint|reveal|progress)\(|Shift\+Enter|Run All"
     assert re.findall(noise + r"|For reveal|click the hint|Cannot draw", text) == []
-    for sentence in re.split(r"(?<=[.?]) ", text):
+    for sentence in re.split(r"(?<=[.?]) (?=[A-Z])", text):
         assert "notebook" in sentence or not re.search(r"(new|add a|in a) cell", sentence)
 
 

@@ -19,7 +19,7 @@ STUB = re.compile(r"# YOUR CODE HERE\n *raise NotImplementedError\(\)")
 # Printed text that is lined up, and so must not wrap.
 COLUMNS = re.compile(r"  |\t|\[\[")
 # One call that draws a figure of the course, which tells the reader nothing.
-ONLY_DRAWS = re.compile(r"(plots|widgets)\.\w+\(([^\n]|\n[ )])*\)")
+ONLY_DRAWS = re.compile(r"(plots|widgets)\.\w+\((.|\n )*\n?\)")
 
 
 def chapter(source: LessonSource, outputs: Outputs, download: str) -> NotebookNode:

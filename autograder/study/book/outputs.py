@@ -17,6 +17,7 @@ import solutions_pkg
 from autograder.authoring.build import files_in
 from autograder.authoring.execute import executed
 from autograder.authoring.source import LessonSource
+from autograder.sandbox.environment import ONE_THREAD
 from autograder.study.book.prose import numbers_around
 from autograder.study.book.recorder import MIME
 
@@ -24,10 +25,13 @@ from autograder.study.book.recorder import MIME
 FIGURES, OUTPUTS = "figures", "outputs.json"
 DRAWING_CODE = ("narrow.py", "pictures.py", "recorder.py", "stops.py")
 LIBRARIES = ("matplotlib", "numpy", "pandas", "scipy")
+# Lessons run side by side, so more threads in each would only get in each other's way.
 RECORD = """\
+import os
+os.environ.update({threads!r})
 from autograder.study.book.recorder import Recorder
 Recorder({folder!r}, {named!r}).install()
-del Recorder"""
+del os, Recorder"""
 # Each code cell's outputs, by its id.
 Outputs = dict[str, list[NotebookNode]]
 
@@ -84,7 +88,7 @@ def _run(
     by_code: dict[str, list[float]] = {}
     for cell in code:
         by_code.setdefault(cell.source, []).extend(named[cell.id])
-    record = v4.new_code_cell(RECORD.format(folder=str(figures), named=by_code))
+    record = v4.new_code_cell(RECORD.format(threads=ONE_THREAD, folder=str(figures), named=by_code))
     notebook = v4.new_notebook(cells=[record, *code], metadata=source.master.metadata)
     with tempfile.TemporaryDirectory() as root:
         stage = shutil.copytree(source.folder, Path(root, "source", source.name))
