@@ -91,6 +91,7 @@ def _test(assignment: Assignment, master: Master, step: Step, run: NotebookRun) 
     if verdict := run.verdicts.get(cell.grade_id):
         item.score = cell.points if verdict.passed else 0
         item.is_attempted = verdict.status != "unattempted"
+        item.outputs, item.builds_on = verdict.outputs, verdict.builds_on
         return replace(item, message=verdict.message, mistake=verdict.mistake)
     ran = run.cells.get(step, CellRun())
     score = score_test(cell, ran, assignment.ignored_stderr)

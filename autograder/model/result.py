@@ -43,6 +43,8 @@ class Item:
     """A graded cell, with the answers that lead up to it.
 
     `score` is None where a person gives it. `reviews` ask for a person in any case.
+    `outputs` is a digest that wrong answers share if they fail alike. `builds_on` are the wrong
+    earlier exercises that this one calls.
     """
 
     notebook: str
@@ -53,6 +55,8 @@ class Item:
     is_attempted: bool = True
     message: str = ""
     mistake: str = ""
+    outputs: str = ""
+    builds_on: tuple[str, ...] = ()
     reviews: list[Review] = field(default_factory=list)
     prompt: str = ""
     test: str = ""
