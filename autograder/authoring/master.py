@@ -10,8 +10,8 @@ import jupytext
 from nbformat import NotebookNode, v4
 
 from autograder.model.errors import Refusal
+from autograder.model.rubric import RUBRIC
 
-RUBRIC = "**Rubric**"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 ATTRIBUTES = {"answer", "question", "points", "tags"}
 CHECK_CELL = """\

@@ -9,8 +9,8 @@ import numpy as np
 from nbformat import NotebookNode
 
 from autograder.authoring.inline import cell_from, definitions, standalone
-from autograder.authoring.master import RUBRIC
 from autograder.authoring.source import LessonSource
+from autograder.model.rubric import RUBRIC
 
 
 def reference_answers(source: LessonSource) -> dict[str, str]:

@@ -11,6 +11,7 @@ from autograder.model.attempt import digest
 from autograder.model.facts import Acceptance, Extension, Fact, Mark
 from autograder.model.grade import Concern, Grade
 from autograder.model.result import Item, Key, Result, Review
+from autograder.model.rubric import Rubric
 from autograder.model.student import Student
 
 UNGRADED = "It has not been graded as it now stands. Run `bayeslab grade`."
@@ -23,6 +24,7 @@ class Rules:
     """What is the same for the whole class. `has_times` says that a file of times was given."""
 
     points: dict[Key, float]
+    rubrics: dict[Key, Rubric]
     late_work: LateWork
     has_times: bool = False
 
@@ -51,7 +53,7 @@ def grade_of(
     grade.notes = list(result.notes)
     grade.concerns += [concern_of(review, grade) for review in result.reviews]
     grade.concerns += _order_doubts(work, result)
-    add_marks(grade, facts)
+    add_marks(grade, facts, rules.rubrics)
     _apply_lateness(grade, work, len(work.counted) - 1 if result.held else result.last_used, rules)
     accepted = {acceptance.key for acceptance in of_kind(Acceptance, facts)}
     grade.concerns = [concern for concern in grade.concerns if concern.key not in accepted]
@@ -59,9 +61,13 @@ def grade_of(
     return grade
 
 
+def items_by_hand(rules: Rules) -> list[Item]:
+    return [Item(*key, points, None, is_manual=True) for key, points in rules.points.items()]
+
+
 def _unrun_items(rules: Rules, facts: list[Fact], work: Work) -> list[Item]:
     """Held work is marked wholly by hand, once a marker has begun on it."""
-    items = [Item(*key, points, None, is_manual=True) for key, points in rules.points.items()]
+    items = items_by_hand(rules)
     latest = {mark.cell: mark for mark in of_kind(Mark, facts) if mark.work == work.digest}
     begun = any(m.score is not None and m.answer == items[0].digest for m in latest.values())
     return items if items and begun else []

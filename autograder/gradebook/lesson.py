@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from autograder.gradebook.accounts import is_label_of
 from autograder.gradebook.attempts import Work, work_of
 from autograder.gradebook.directory import Directory, of_kind
@@ -12,9 +14,10 @@ from autograder.gradebook.enrolment import Enrolment
 from autograder.gradebook.grades import Rules, grade_of
 from autograder.gradebook.late import LateWork
 from autograder.gradebook.record import Record
+from autograder.gradebook.rubrics import rubrics_of
 from autograder.gradebook.written import harmless
 from autograder.model.assignment import Master
-from autograder.model.facts import HandInTime, Inbox
+from autograder.model.facts import Decision, Fact, HandInTime, Inbox
 from autograder.model.grade import Concern, Grade
 from autograder.model.people import squashed, words
 from autograder.model.student import Student
@@ -37,7 +40,7 @@ def graded_lessons(record: Record) -> list[str]:
 
 
 class LessonRecord:
-    """Make a new one after adding to the record."""
+    """Make a new one after adding to the record, other than by `add_marking`."""
 
     def __init__(self, record: Record, name: str) -> None:
         self.record, self.course, self.name = record, record.course, name
@@ -48,6 +51,18 @@ class LessonRecord:
         excluded = self.course.excluded
         self.students = [s for s in self.enrolment.students.values() if s.id not in excluded]
 
+    def add_marking(self, action: str, facts: list[Fact], by: str) -> None:
+        """Marks, comments and rubrics change nobody's identity or work, so those are kept."""
+        if not (step := self.record.add(self.name, action, facts, by)):
+            return
+        for fact in (replace(each, step=step) for each in facts):
+            self.facts.append(fact)
+            if isinstance(fact, Decision):
+                for key in self.directory.keys(fact.who):
+                    self.enrolment.facts[key].append(fact)
+            else:
+                vars(self).pop("rules", None)
+
     @cached_property
     def version(self) -> Version:
         return version_of(self.record, self.name)
@@ -57,7 +72,8 @@ class LessonRecord:
         cells = [(master.name, cell) for master in self.version.masters for cell in master.cells]
         points = {(name, cell.grade_id): cell.points for name, cell in cells if cell.is_graded}
         has_times = bool(of_kind(HandInTime, self.facts))
-        return Rules(points, LateWork.of(self.course, self.facts), has_times)
+        rubrics = rubrics_of(self.version.masters, self.facts)
+        return Rules(points, rubrics, LateWork.of(self.course, self.facts), has_times)
 
     @cached_property
     def works(self) -> dict[str, Work]:
@@ -91,7 +107,7 @@ class LessonRecord:
     def _doubts(self) -> dict[int, list[Concern]]:
         doubts = defaultdict(list)
         for pair in self.directory.conflicts:
-            one, other = map(self._described, pair)
+            one, other = map(self.described, pair)
             message = (
                 f"One id came with two names: {one[1]} and {other[1]}. If they are one person, run "
                 f"`bayeslab join {self.name} {one[0]} {other[0]}`. If not, add --apart."
@@ -100,7 +116,7 @@ class LessonRecord:
                 doubts[key].append(Concern("One id came with two names", message))
         return doubts
 
-    def _described(self, key: int) -> tuple[str, str]:
+    def described(self, key: int) -> tuple[str, str]:
         """A person's id and name."""
         account, student = self.directory.people[key][0], self.enrolment.by_key.get(key)
         labels = [each.label for each in account.identities if each.lesson == self.name]

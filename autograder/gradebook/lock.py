@@ -22,3 +22,13 @@ def course_lock(course: Course) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def is_locked(course: Course) -> bool:
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(course.private / "lock", blocking=False):
+            return False
+    except Timeout:
+        return True

@@ -104,6 +104,11 @@ class Record:
     def last_step(self) -> int:
         return self._db.execute("SELECT max(number) FROM steps").fetchone()[0] or 0
 
+    @property
+    def outside_changes(self) -> int:
+        """Another number after each change that was not made through this Record."""
+        return self._db.execute("PRAGMA data_version").fetchone()[0]
+
     def all_facts(self) -> list[Fact]:
         """Oldest first, with those that were taken back."""
         query = """SELECT id, step, facts.body, steps.body FROM facts JOIN steps ON step = number

@@ -6,6 +6,7 @@ from dataclasses import replace
 from autograder.grading.autograded import autograded_notebook
 from autograder.grading.execute import NotebookRun, run_notebook
 from autograder.grading.items import items_of
+from autograder.grading.pictures import attach_pictures
 from autograder.grading.repair.arrange import Step, repair
 from autograder.grading.repair.choose import choose
 from autograder.model.assignment import Assignment, Master
@@ -51,6 +52,7 @@ def _grade(runner: Runner, assignment: Assignment, work: list[File]) -> Graded:
         for master in assignment.masters:
             if found := choice.notebooks.get(master.name):
                 repaired = repair(master, found.cells)
+                attach_pictures(repaired.steps, choice.files)
                 steps, run = (
                     repaired.steps,
                     run_notebook(runner, assignment, repaired.steps, workspace),

@@ -7,10 +7,13 @@ from msgspec import Struct
 
 from autograder.model.attempt import digest
 from autograder.model.result import Key
+from autograder.model.rubric import RubricItem
 from autograder.model.student import Identity
 
 # What `Attempt.folder` has for nbgrader's submitted/.
 SUBMITTED = "submitted"
+# The action of each step that the marking page adds as the marker types.
+MARKING = "marking"
 
 
 class Step(Struct, frozen=True):
@@ -102,6 +105,21 @@ class Undo(Fact, frozen=True):
     target: int
 
 
+class RubricCopy(Fact, frozen=True):
+    """The master's items when marking began. Editing the master then moves nobody's ticks."""
+
+    cell: Key
+    items: tuple[RubricItem, ...]
+
+
+class RubricChange(Fact, frozen=True):
+    """A new item, or a new version of the one with this id. `edit` is as in a `Mark`."""
+
+    cell: Key
+    item: RubricItem
+    edit: str = ""
+
+
 class Decision(Fact, frozen=True):
     """About a student, or about all of a team."""
 
@@ -117,16 +135,37 @@ class OnAnswer(Decision, frozen=True):
 
 
 class Mark(OnAnswer, frozen=True):
-    """Given while the cell was worth `points`. With no score, the automatic mark counts again."""
+    """Given while the cell was worth `points`. With no score, the automatic mark counts again.
+
+    With `ticks`, the ids of rubric items, the score follows those items, plus the `adjustment`.
+    `automatic` is the mark that it replaced. `edit` is the marking page's id for the change, by
+    which one that arrives twice is known.
+    """
 
     points: float
     score: float | None = None
     extra_credit: float | None = None
     reason: str = ""
+    ticks: tuple[str, ...] = ()
+    adjustment: float = 0
+    automatic: float | None = None
+    edit: str = ""
 
 
 class Comment(OnAnswer, frozen=True):
     text: str
+    edit: str = ""
+
+
+class OtherMark(OnAnswer, frozen=True):
+    """A mark that does not count: its marker had not seen the latest mark, or the latest answer."""
+
+    score: float | None
+    ticks: tuple[str, ...]
+    adjustment: float
+    reason: str
+    comment: str
+    edit: str
 
 
 class Acceptance(Decision, frozen=True):
@@ -134,6 +173,7 @@ class Acceptance(Decision, frozen=True):
 
     key: str
     cause: str = ""
+    edit: str = ""
 
 
 class Extension(Decision, frozen=True):
@@ -177,6 +217,9 @@ AnyFact = (
     | Undo
     | Mark
     | Comment
+    | OtherMark
+    | RubricCopy
+    | RubricChange
     | Acceptance
     | Extension
     | HandInTime

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from autograder.model.facts import Mark
+from autograder.model.facts import Mark, OtherMark
 from autograder.model.result import Item, Key
+from autograder.model.rubric import RubricItem
 from autograder.model.student import Identity
 
 
@@ -13,12 +14,22 @@ class Concern:
     """Something that a person must settle before a mark is final.
 
     An `Acceptance` of `key` settles it. One with no key needs the remedy that `message` names.
+    `mark` is the one that is in doubt, if any.
     """
 
     cause: str
     message: str
     key: str = ""
     cell: Key | None = None
+    mark: Mark | OtherMark | None = None
+
+
+@dataclass(frozen=True)
+class Override:
+    """A marker has put another score in the place of the `automatic` one."""
+
+    automatic: float
+    reason: str
 
 
 @dataclass
@@ -28,6 +39,7 @@ class Grade:
     A decision about this work names `who` handed it in, so that a team shares it, and the digest
     of the `work`. `marks` are those given by hand that `cells` shows. `attempt` is the digest of
     the one whose `time`, in UTC, decides lateness. `files` has each file's name, use and reason.
+    `ticked` has the rubric items that applied.
     """
 
     student: str
@@ -38,6 +50,8 @@ class Grade:
     cells: dict[Key, float | None] = field(default_factory=dict)
     marks: dict[Key, Mark] = field(default_factory=dict)
     comments: dict[Key, str] = field(default_factory=dict)
+    ticked: dict[Key, list[RubricItem]] = field(default_factory=dict)
+    overrides: dict[Key, Override] = field(default_factory=dict)
     unmarked: int = 0
     concerns: list[Concern] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -74,4 +88,12 @@ class Grade:
         waiting = self.unmarked and f"{self.unmarked} to mark by hand."
         cost = f", -{self.penalty:.4g} points" if self.penalty else ""
         late = self.late and f"{self.late}{cost}."
-        return " ".join(part for part in (self.why, waiting, late, *self.notes) if part)
+        parts = (self.why, waiting, late, *map(self._override_note, self.overrides), *self.notes)
+        return " ".join(part for part in parts if part)
+
+    def _override_note(self, key: Key) -> str:
+        override = self.overrides[key]
+        ticked = "; ".join(item.text for item in self.ticked.get(key, []))
+        reason = " ".join((override.reason or ticked).split()).rstrip(".")
+        change = f"{key[1]} was changed by hand from {override.automatic:g} to {self.cells[key]:g}"
+        return f"{change}: {reason}." if reason else f"{change}."

@@ -11,11 +11,18 @@ import nh3
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from autograder.model.formulas import mathml, with_dollars
+
 MAX_MARKDOWN = 50_000
 MAX_HTML = 500_000
-MAX_FORMULA = 2000
 MAX_TAGS = 20_000
-IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif")
+IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+# The forms of Plotly, Vega and Altair, and Bokeh, which only a script can draw.
+SCRIPTED = re.compile(r"plotly|vega|bokeh|holoviews", re.IGNORECASE)
+NOT_DRAWN = (
+    "<p><mark>An interactive figure was here. It cannot be shown on this page, but it can in "
+    "the notebook.</mark></p>"
+)
 BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 MATHML = """
     math mi mn mo ms mspace mtext mrow mfrac msqrt mroot mstyle mpadded mphantom menclose msub msup
@@ -23,6 +30,7 @@ MATHML = """
 """.split()  # noqa: SIM905
 MATH_ATTRIBUTES = {"display", "mathvariant", "stretchy", "fence", "form", "accent", "width"}
 MATH_ATTRIBUTES |= {"linethickness", "displaystyle", "scriptlevel", "minsize", "maxsize"}
+MATH_ATTRIBUTES |= {"columnalign", "notation"}
 
 
 def _only_embedded_images(tag: str, attribute: str, value: str) -> str | None:
@@ -41,21 +49,25 @@ _CLEANER = nh3.Cleaner(
 
 
 def _formula(latex: str, options: Mapping[str, Any]) -> str:
-    from latex2mathml.converter import convert
+    return _CLEANER.clean(mathml(latex, options["display_mode"]))
 
-    if len(latex) <= MAX_FORMULA and "command" not in latex and r"\def" not in latex:
-        try:
-            return _CLEANER.clean(
-                convert(latex, display="block" if options["display_mode"] else "inline")
-            )
-        except Exception:  # It has no one error for LaTeX that it cannot read.
-            pass
-    return f"<code>{html.escape(latex)}</code>"
+
+def _students_image(renderer: Any, tokens: Any, place: int, options: Any, env: Any) -> str:
+    """A picture that cannot be shown leaves a notice, so that its absence is no puzzle."""
+    address = tokens[place].attrs["src"]
+    if address.startswith("data:image/"):
+        return renderer.image(tokens, place, options, env)
+    name = html.escape(unquote(address).removeprefix("attachment:")[:200])
+    return f"<mark>The picture {name} cannot be shown here.</mark>"
 
 
 def _parser(allow_html: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": allow_html}).enable(["table", "strikethrough"])
-    return parser.use(dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False)
+    parser.use(dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False)
+    if not allow_html:
+        parser.add_render_rule("image", _students_image)
+    # That rule would run on from one formula to the end of a later one.
+    return parser.disable("math_block")
 
 
 _STUDENTS, _INSTRUCTORS = _parser(allow_html=False), _parser(allow_html=True)
@@ -68,7 +80,8 @@ def clean_html(text: str) -> str:
 
 def students_markdown(text: str, attachments: Mapping[str, Any] | None = None) -> str:
     """Tags that the student typed show as typed. Pictures that they pasted in show as pictures."""
-    return _CLEANER.clean(_STUDENTS.render(_embedded(text[:MAX_MARKDOWN], attachments or {})))
+    text = with_dollars(text[:MAX_MARKDOWN].encode(errors="replace").decode())
+    return _CLEANER.clean(_STUDENTS.render(_embedded(text, attachments or {})))
 
 
 def _embedded(text: str, attachments: Mapping[str, Any]) -> str:
@@ -83,7 +96,7 @@ def _embedded(text: str, attachments: Mapping[str, Any]) -> str:
 
 @lru_cache(maxsize=512)
 def instructors_markdown(text: str) -> str:
-    return _CLEANER.clean(_INSTRUCTORS.render(text))
+    return _CLEANER.clean(_INSTRUCTORS.render(with_dollars(text)))
 
 
 def image_address(forms: Mapping[str, Any]) -> str:
@@ -102,7 +115,10 @@ def output_html(forms: Mapping[str, str]) -> str:
         # A browser runs no script in a picture that is shown by <img>.
         address = f"data:image/svg+xml,{quote(forms['image/svg+xml'], errors='replace')}"
         return f'<img src="{address}" alt="A drawing">'
+    page = forms.get("text/html", "")
+    if any(map(SCRIPTED.search, forms)) or "<script" in page and SCRIPTED.search(page):
+        return NOT_DRAWN
     if "text/html" in forms:
         return clean_html(forms["text/html"].encode(errors="replace").decode())
     prose = forms.get("text/markdown") or forms.get("text/latex")
-    return students_markdown(prose.encode(errors="replace").decode()) if prose else ""
+    return students_markdown(prose) if prose else ""

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from autograder.gradebook.directory import of_kind
@@ -62,13 +63,37 @@ def _by_step(facts: list[f.Fact]) -> dict[f.Step, list[f.Fact]]:
 
 def _steps(record: Record, facts: list[f.Fact], shown: int) -> Iterator[str]:
     withdrawn = taken_back(record.all_facts())
-    for step, own in _by_step(facts).items():
+    for step, own in _sittings(facts, withdrawn):
         undone = (
             f" [taken back in step {withdrawn[step.number]}]" if step.number in withdrawn else ""
         )
         when = f"{step.time.astimezone():%Y-%m-%d %H:%M}"
-        what = f"{step.lesson or 'all lessons'}: {describe(own, shown)}"
+        what = f"{step.lesson or 'all lessons'}: {describe(_last_words(own), shown)}"
+        if (first := own[0].step.number) < step.number:
+            what += f" (since step {first})"
         yield f"{step.number:>4}  {when}  {step.by}  {what}{undone}"
+
+
+def _sittings(
+    facts: list[f.Fact], withdrawn: dict[int, int]
+) -> Iterator[tuple[f.Step, list[f.Fact]]]:
+    """The marking page adds a step for each key, so one marker's run of them is told as one."""
+
+    def sitting(fact: f.Fact) -> object:
+        step = fact.step
+        is_keystroke = step.action == f.MARKING and step.number not in withdrawn
+        return (step.by, step.lesson, step.time.date()) if is_keystroke else step
+
+    for _, run in groupby(facts, sitting):
+        own = list(run)
+        yield own[-1].step, own
+
+
+def _last_words(facts: list[f.Fact]) -> list[f.Fact]:
+    def subject(fact: f.Fact) -> object:
+        return (type(fact), fact.who, fact.cell) if isinstance(fact, f.OnAnswer) else id(fact)
+
+    return list({subject(fact): fact for fact in facts}.values())
 
 
 def describe(facts: list[f.Fact], shown: int = SHOWN) -> str:
@@ -85,6 +110,7 @@ def describe(facts: list[f.Fact], shown: int = SHOWN) -> str:
 
 
 _NAMES = {"HandInTime": "time of hand-in", "SheetMatch": "row in the sheet", "Due": "due date"}
+_NAMES |= {"OtherMark": "mark to settle", "RubricCopy": "rubric", "RubricChange": "rubric item"}
 
 
 def _sentence(fact: f.Fact) -> str:
@@ -106,6 +132,14 @@ def _sentence(fact: f.Fact) -> str:
             return f"{who}: {score} for {fact.cell[1]}{fact.reason and f' ({fact.reason})'}"
         case f.Comment():
             return f"{who}: comment on {fact.cell[1]}, {fact.text!r}"
+        case f.OtherMark():
+            score = "no mark" if fact.score is None else f"{fact.score:g}"
+            return f"{who}: {score} for {fact.cell[1]}, which does not count until it is settled"
+        case f.RubricCopy():
+            return f"the rubric of {fact.cell[1]} was copied from the master"
+        case f.RubricChange():
+            what = "was removed" if fact.item.is_removed else f"is worth {fact.item.points:g}"
+            return f"in the rubric of {fact.cell[1]}, {fact.item.text!r} {what}"
         case f.Acceptance():
             return f"{who}: accepted ({fact.cause})"
         case f.Extension():

@@ -18,6 +18,11 @@ def render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(**values)
 
 
+def work_macros() -> Any:
+    """Those of work.html, as functions."""
+    return _environment().get_template("work.html").module
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -31,6 +36,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "python": _python,
         "points": lambda value: f"{round(value, 2):g}",
+        "signed": lambda value: f"{round(value, 2):+g}".replace("-", "−"),
         "with_code": lambda text: Markup(
             re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text)))
         ),

@@ -44,6 +44,8 @@ class Outputs:
     def display(self, kind: str, data: dict[str, Any]) -> None:
         text = str(data.get("text/plain", ""))[: self.limits.output_characters]
         forms = {mime: form for mime, form in data.items() if isinstance(form, str)}
+        # Only the name of a form such as Plotly's is kept, so that feedback can say what was here.
+        forms |= {mime: "" for mime in data if str(mime).endswith("+json")}
         forms["text/plain"] = text
         size = len(json.dumps(forms))
         if self.rich_size + size > self.limits.rich_output or len(self.items) > 1000:
