@@ -8,9 +8,9 @@ import nbformat
 import numpy as np
 from nbformat import NotebookNode
 
-from autograder.authoring.inline import cell_from, definitions, standalone
 from autograder.authoring.source import LessonSource
 from autograder.model.rubric import RUBRIC
+from course.references.inline import cell_from, definitions, standalone
 
 
 def reference_answers(source: LessonSource) -> dict[str, str]:
@@ -22,7 +22,7 @@ def reference_answers(source: LessonSource) -> dict[str, str]:
             lines = cells[f"{name}_answer"].splitlines()
             code = "\n".join(line for line in lines if not line.endswith(" SOLUTION"))
         else:
-            code = standalone(exercise.reference, name, exercise.needs)
+            code = exercise.code
         answers[f"{name}_answer"] = code
     return answers
 
@@ -30,10 +30,12 @@ def reference_answers(source: LessonSource) -> dict[str, str]:
 def mistaken_answer(source: LessonSource, name: str, mistake: str) -> str:
     """The cell of a student who makes this known mistake."""
     exercise = source.exercises[name]
-    answer = exercise.mistakes[mistake].answer
+    answer, edits = exercise.mistakes[mistake].answer, exercise.mistakes[mistake].edits
+    if edits:
+        return exercise.edited_code(edits)
     if exercise.is_fixed:
         return f"{name} = {np.asarray(answer).tolist()!r}"
-    return standalone(answer, name, exercise.needs)
+    return standalone(answer, name, exercise.may_call)
 
 
 def right_answers(source: LessonSource) -> dict[str, dict[str, str]]:
@@ -41,7 +43,7 @@ def right_answers(source: LessonSource) -> dict[str, dict[str, str]]:
     answers = {}
     for path in sorted((source.folder / "right_answers").glob("*.py")):
         names = [name for name in source.exercises if name in definitions(path)]
-        needs = {name: source.exercises[name].needs for name in names}
+        needs = {name: source.exercises[name].may_call for name in names}
         answers[path.stem] = {name: cell_from(path, name, name, needs[name]) for name in names}
     return answers
 

@@ -8,6 +8,8 @@ import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 
+from course.references.inline import globals_used
+
 MAX_PARSED = 200_000
 # In Python 3.11 and 3.12, two threads in `ast.parse` at once can make it raise SystemError.
 _PARSING = threading.Lock()
@@ -29,12 +31,6 @@ def global_names(source: str) -> frozenset[str]:
         return frozenset(globals_used(symtable.symtable(source, "<unknown>", "exec")))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return frozenset(re.findall(r"\w+", source))
-
-
-def globals_used(table: symtable.SymbolTable) -> Iterator[str]:
-    yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
-    for child in table.get_children():
-        yield from globals_used(child)
 
 
 def imported_modules(source: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Axes for a plotting exercise to draw on, and what was drawn there, as data."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -29,9 +30,11 @@ def drawing(ax: Axes) -> dict[str, Any]:
     drawn += [(c, c.get_offsets()) for c in ax.collections if isinstance(c, PathCollection)]
     legend = ax.get_legend()
     bars = [bar for group in ax.containers for bar in getattr(group, "patches", [])]
+    bars.sort(key=lambda bar: bar.get_x())
     return {
         "curves": [(str(artist.get_label()), np.asarray(xy, float)) for artist, xy in drawn],
-        "bars": [bar.get_height() for bar in sorted(bars, key=lambda bar: bar.get_x())],
+        "bars": [bar.get_height() for bar in bars],
+        "bars_overlap": any(b.get_x() < a.get_center()[0] for a, b in itertools.pairwise(bars)),
         "xlabel": ax.get_xlabel(),
         "ylabel": ax.get_ylabel(),
         "legend": [text.get_text() for text in legend.get_texts()] if legend else [],

@@ -77,7 +77,9 @@ def judge(check: Check, call: Caller, *, secret: bool = False) -> Verdict:
         )
         return Verdict("failed", message, RULED_OUT)
     failures = [trial for trial in trials if trial.failed]
-    if not failures:
+    size = len(trials) // check.same.tries
+    draws = [trials[start : start + size] for start in range(0, len(trials), size)]
+    if any(not any(trial.failed for trial in draw) for draw in draws):
         return Verdict("passed")
     verdict = _not_attempted(check, failures[0].outcome) or _failure(check, trials, secret)
     if verdict.status == "unattempted":

@@ -1,5 +1,6 @@
 """Lesson 7's challenge is judged by its loss, whatever the method."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -80,3 +81,25 @@ def test_any_actions_up_to_the_bar_pass(actions):
 )
 def test_other_answers_are_told_why_not(actions, problem):
     assert problem in LossAtMost(0.5).mismatch(actions, COSTS).problem
+
+
+def test_a_method_that_passes_in_public_is_not_failed_by_the_draw(checks):
+    logs = FunctionTransformer(lambda X: np.hstack([X[:, :6], np.log(X[:, 6:])]))
+
+    def answer(X, y, loss, X_new):
+        model = make_pipeline(logs, StandardScaler(), KNeighborsClassifier(3))
+        return (model.fit(X, y).predict_proba(X_new) @ loss).argmin(axis=1)
+
+    assert all(passes(checks, answer))
+    strict = [replace(check, same=checks[0].same) for check in checks]
+    assert not all(passes(strict, answer))
+
+
+def test_an_answer_that_knows_only_the_public_draw_fails_the_others(checks):
+    best = checks[0].examples[0].expected["costs"].argmin(axis=1)
+    known = decode(checks[0].examples[0].inputs)["X_new"]
+
+    def answer(X, y, loss, X_new):
+        return best if np.array_equal(X_new, known) else np.full(len(X_new), 7)
+
+    assert passes(checks, answer) == [True] + [False] * 7

@@ -19,3 +19,13 @@ def test_the_old_checks_give_the_old_verdicts(lesson, tmp_path):
             assert judge(check, caller_in({name: exercise.reference})).passed, name
         for mistake, known in exercise.mistakes.items():
             assert judge(stored[name], caller_in({name: known.answer})).mistake == mistake
+
+
+def test_every_mistake_that_it_named_is_named_today(lesson, tmp_path):
+    checks = f"source/{lesson.name}/checks.py"
+    today = FrozenLesson.read(lesson.frozen_path).checks
+    for name, exercise in load(unpack_release(tmp_path, checks) / checks).exercises.items():
+        for mistake, known in exercise.mistakes.items():
+            # As written there, it stood for a loop from 0 only while no fold was negative.
+            if mistake != "folds_counted_from_zero":
+                assert judge(today[name], caller_in({name: known.answer})).mistake == mistake

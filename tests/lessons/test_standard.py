@@ -73,7 +73,7 @@ def test_each_mistake_has_a_sentence_of_its_own(lesson):
 
 def test_algorithms_are_exported_under_their_exercises_names(lesson):
     for name, exercise in lesson.exercises.items():
-        draws_or_saves = re.search(r"\b(ax|folder)\b", exercise.call)
+        draws_or_saves = re.search(r"\b(ax|folder)\b", exercise.draw(0).call)
         if not (exercise.is_fixed or draws_or_saves):
             assert getattr(solutions_pkg, name) is exercise.reference
 

@@ -3,8 +3,8 @@
 import ast
 import re
 
-from autograder.authoring.inline import cell_from
 from course.answers import worked_answers
+from course.references.inline import cell_from
 
 
 def shown(lesson):

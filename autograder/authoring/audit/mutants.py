@@ -16,12 +16,15 @@ OPERATORS: dict[type, list[type]] = {
 _PAIRS = [("min", "max"), ("argmin", "argmax"), ("minimum", "maximum"), ("sum", "mean")]
 _PAIRS += [("var", "std"), ("any", "all")]
 OPPOSITES = dict(_PAIRS) | {b: a for a, b in _PAIRS}
+# In their first two arguments.
+SYMMETRIC = {"norm.pdf", "norm.logpdf", "np.maximum", "np.minimum", "max", "min"}
 
 
 @dataclass(frozen=True)
 class Mutant:
     change: str
     code: str
+    is_symmetry: bool
 
 
 def mutants(code: str) -> list[Mutant]:
@@ -34,9 +37,22 @@ def mutants(code: str) -> list[Mutant]:
             shown = parent if isinstance(node, ast.Constant) else node
             change = f"{ast.unparse(shown)} -> {_with(shown, node, replacement)}"
             mutated = _with(tree, node, replacement)
-            found.setdefault(mutated, Mutant(change, mutated))
+            found.setdefault(
+                mutated, Mutant(change, mutated, _is_symmetry(parent, node, replacement))
+            )
     found.pop(ast.unparse(tree), None)
     return list(found.values())
+
+
+def _is_symmetry(parent: ast.AST, node: ast.AST, replacement: ast.AST) -> bool:
+    """Whether the change swaps two things whose order cannot matter."""
+    match node, replacement:
+        case ast.Call(function), ast.Call():
+            return ast.unparse(function) in SYMMETRIC
+        case ast.BinOp(left, ast.Sub()), ast.BinOp(right=right) if right is left:
+            term = ast.unparse(node)
+            return ast.unparse(parent) in (f"({term}) ** 2", f"np.abs({term})", f"abs({term})")
+    return False
 
 
 def _with(tree: ast.AST, node: ast.AST, replacement: ast.AST) -> str:

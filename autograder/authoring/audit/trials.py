@@ -7,9 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from autograder.authoring.audit.mutants import Mutant, mutants
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import (
@@ -19,9 +16,10 @@ from autograder.authoring.walkthrough import (
     right_answers,
 )
 from autograder.model.course import Course
+from course.checking.comparisons.actions import LossAtMost
 from course.checking.frozen import Check
 from course.checking.judge import Caller, caller_in, judge
-from course.checking.lesson import PUBLIC_SEED
+from course.checking.lesson import PUBLIC_SEED, Exercise
 
 MUTANT_SECONDS = 3
 
@@ -41,7 +39,7 @@ class Findings:
 def audit_exercise(home: Path, lesson: str, name: str, seeds: range) -> Findings:
     source = LessonSource(Course(home), lesson)
     exercise = source.exercises[name]
-    earlier = {need: source.exercises[need].reference for need in exercise.needs}
+    earlier = exercise.right_namespace()
     reference = reference_answers(source)[f"{name}_answer"]
     # With the same writer's earlier answers, as in a real notebook.
     others = {
@@ -56,6 +54,7 @@ def audit_exercise(home: Path, lesson: str, name: str, seeds: range) -> Findings
     hidden = {} if exercise.is_fixed else {seed: exercise.draw(seed) for seed in seeds}
     checks = {PUBLIC_SEED: public} | hidden
     found = Findings(lesson, name, len(wrong), len(others))
+    found.faults += [f"the mistake `{m}` is left out: {why}" for m, why in exercise.unfit.items()]
     for style, code in ({"reference": reference} | others).items():
         found.faults += _unexpected(f"the right answer `{style}`", _caller(code, earlier), checks)
     for mistake, code in wrong.items():
@@ -67,7 +66,7 @@ def audit_exercise(home: Path, lesson: str, name: str, seeds: range) -> Findings
         found.faults.append("the hidden cases are the public ones: draw them from `rng`")
     if hidden:
         graded_on = [public, hidden[seeds[0]]]
-        _try_mutants(found, mutants(reference), exercise.harmless_mutants, earlier, graded_on)
+        _try_mutants(found, exercise, graded_on)
     return found
 
 
@@ -82,22 +81,34 @@ def _unexpected(who: str, call: Caller, checks: dict[int, Check], mistake: str =
     return [f"{who}, under {len(odd)} of {len(checks)} seeds (first: {odd[0]}): {got}"]
 
 
-def _try_mutants(
-    found: Findings,
-    candidates: list[Mutant],
-    harmless: dict[str, str],
-    earlier: dict[str, Any],
-    checks: list[Check],
-) -> None:
+def _try_mutants(found: Findings, exercise: Exercise, checks: list[Check]) -> None:
+    candidates = mutants(exercise.code)
     for mutant in candidates:
-        if not _survives(mutant, earlier, checks):
+        if not _survives(mutant, exercise.right_namespace(), checks):
             found.caught += 1
-        elif mutant.change in harmless:
-            found.harmless.append(f"{mutant.change}  ({harmless[mutant.change]})")
+        elif reason := _why_harmless(mutant, exercise):
+            found.harmless.append(f"{mutant.change}  ({reason})")
         else:
             found.survivors.append(mutant.change)
-    for change in set(harmless) - {mutant.change for mutant in candidates}:
-        found.faults.append(f"`{change}` is declared harmless, but there is no such mutant")
+    for change in exercise.harmless_mutants:
+        if not any(_covers(change, mutant) for mutant in candidates):
+            found.faults.append(f"`{change}` is declared harmless, but there is no such mutant")
+
+
+def _why_harmless(mutant: Mutant, exercise: Exercise) -> str:
+    if mutant.is_symmetry:
+        return "The order cannot matter."
+    if isinstance(exercise.same, LossAtMost):
+        return "Any method that clears the bar is right."
+    declared = exercise.harmless_mutants.items()
+    return next((reason for change, reason in declared if _covers(change, mutant)), "")
+
+
+def _covers(declared: str, mutant: Mutant) -> bool:
+    """`old -> ...` stands for every change within `old`."""
+    if declared.endswith(" -> ..."):
+        return mutant.change.partition(" -> ")[0] in declared
+    return mutant.change == declared
 
 
 class _TooSlow(BaseException):
@@ -126,7 +137,7 @@ def _cpu_limit(seconds: float) -> Iterator[None]:
 
 def _caller(code: str, earlier: dict[str, Any]) -> Caller:
     """Run an answer's cell. If it raises, the check then finds the answer missing."""
-    namespace = {"np": np, "pd": pd, **earlier}
+    namespace = dict(earlier)
     with contextlib.suppress(Exception):
         exec(code, namespace)
     return caller_in(namespace)

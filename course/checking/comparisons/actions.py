@@ -1,6 +1,6 @@
 """Actions, judged by the loss that they incur and not by the method that chose them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,18 @@ class LossAtMost(Comparison):
     The expected value is `{"costs": (n, A)}`, what each action would cost on each row. It gives
     the true classes away, so it is never among the inputs. A known mistake's output is plain
     actions, and is recognised when a share `alike` of them agree.
+
+    A method's loss depends on the luck of the draw, which a student can see only in public. So in
+    grading the bar is higher by the share `luck`, and the best of three draws counts.
     """
 
     bar: float
     alike: float = 0.97
+    luck: float = 0.1
+    tries: int = 1
+
+    def for_hidden_cases(self) -> "LossAtMost":
+        return replace(self, bar=self.bar + self.luck * abs(self.bar), tries=3)
 
     def require(self, got: Any, expected: Any) -> None:
         if not isinstance(expected, dict):

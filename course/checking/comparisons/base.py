@@ -21,6 +21,9 @@ class Mismatch(Exception):
 class Comparison(ABC):
     """Subclasses are frozen dataclasses of JSON values and other comparisons."""
 
+    # The cases are drawn this many times over, and an answer need pass only one of the draws.
+    tries = 1
+
     @abstractmethod
     def require(self, got: Any, expected: Any) -> None:
         """Raise Mismatch unless `got`, which may be any plain value, means `expected`.
@@ -31,6 +34,10 @@ class Comparison(ABC):
     def keep(self, expected: Any) -> Any:
         """What to store of an expected value. Override it to summarise a large one."""
         return expected
+
+    def for_hidden_cases(self) -> "Comparison":
+        """Override it where an answer that passes the public cases can miss others by chance."""
+        return self
 
     def mismatch(self, got: Any, expected: Any) -> Mismatch | None:
         try:

@@ -24,6 +24,9 @@ class Drawing(Comparison):
             self._require_curve(got, label, points, named=label in expected["legend"])
         if expected["bars"] and (mismatch := self.numbers.mismatch(got["bars"], expected["bars"])):
             raise mismatch.within("the bars' heights from left to right")
+        overlap = bool(got.get("bars_overlap"))
+        if expected["bars"] and overlap != expected.get("bars_overlap", overlap):
+            raise Mismatch("its bars hide one another" if overlap else "its bars stand apart")
         for axis in "xy":
             if expected[f"{axis}label"] and not got[f"{axis}label"].strip():
                 raise Mismatch(f"the {axis} axis has no label")

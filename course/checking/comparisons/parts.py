@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from course.checking.comparisons.arrays import Close
 from course.checking.comparisons.base import Comparison, Mismatch
 
 
@@ -14,6 +15,11 @@ class Parts(Comparison):
     """A tuple in the order of `parts`, or a dict with those keys."""
 
     parts: dict[str, Comparison]
+
+    @classmethod
+    def named(cls, *names: str) -> "Parts":
+        """Parts that are all numbers."""
+        return cls(dict.fromkeys(names, Close()))
 
     def require(self, got: Any, expected: Any) -> None:
         for (name, same), yours, right in zip(

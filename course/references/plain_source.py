@@ -5,7 +5,7 @@ import copy
 import re
 from collections.abc import Iterator
 
-REGISTRATION = re.compile(r".*\.mistake\(")
+REGISTRATION = re.compile(r".*\.(mistake\(|pencil\(|replace$)")
 
 
 def plain_source(node: ast.stmt, lines: list[str], is_guarded: bool) -> str:

@@ -1,0 +1,1 @@
+"""References as source code: for worked answers, and for the mistakes made by editing them."""
