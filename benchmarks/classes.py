@@ -14,7 +14,7 @@ from autograder.authoring.source import LessonSource
 from autograder.model.files import write_whole
 from benchmarks.timing import command
 
-PLAIN = "plain"
+PLAIN, TABLE = "plain", "table"
 SETUP = """import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -54,12 +54,40 @@ EXERCISES = {
         "print(p_value(table))",
     ),
 }
+TABLE_SETUP = """import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+table = pd.read_csv("table.csv")
+table.plot.scatter("x", "y", s=1);"""
+HIDDEN = "\n### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS"
+TABLE_EXERCISES = {
+    "means": (
+        "table.groupby('group').y.mean()",
+        "table.groupby('group').y.sum()",
+        "assert len(means(table)) == 4" + HIDDEN.format("assert means(table).max() < 9"),
+        "means(table)",
+    ),
+    "slope": (
+        "table.x.cov(table.y) / table.x.var()",
+        "table.x.cov(table.y) / table.y.var()",
+        "assert abs(slope(table) - 2) < 0.2" + HIDDEN.format("assert slope(table[:500]) > 1.8"),
+        "print(slope(table))",
+    ),
+    "above": (
+        "int((table.y > 4).sum())",
+        "int((table.x > 4).sum())",
+        "assert above(table) > 0" + HIDDEN.format("assert above(table[table.y <= 4]) == 0"),
+        "table.head()",
+    ),
+}
+# The rows of its table, its first cell, and its exercises. 400,000 rows take 16 MB.
+COURSES = {PLAIN: (2000, SETUP, EXERCISES), TABLE: (400_000, TABLE_SETUP, TABLE_EXERCISES)}
 
 
 def make_class(folder: Path, name: str, size: int) -> None:
-    """`name` is a lesson, or PLAIN: an nbgrader course with pandas, scipy and three figures."""
-    if name == PLAIN:
-        return _plain_class(folder, size)
+    """`name` is a lesson, or one of the plain nbgrader courses."""
+    if name in COURSES:
+        return _plain_class(folder, name, size)
     source = LessonSource(init_course(folder, [name]), name)
     outputs = {
         c["id"]: c.get("outputs") for c in json.loads(source.master_path.read_bytes())["cells"]
@@ -79,12 +107,13 @@ def _cell(source: str, grade_id: str, **role: object) -> NotebookNode:
     return v4.new_code_cell(source, metadata=metadata)
 
 
-def _plain_class(folder: Path, size: int) -> None:
-    rng, source = random.Random(0), folder / "source" / PLAIN
-    rows = [(rng.choice("abcd"), x := rng.uniform(0, 4), rng.gauss(2 * x, 1)) for _ in range(2000)]
+def _plain_class(folder: Path, course: str, size: int) -> None:
+    rng, source = random.Random(0), folder / "source" / course
+    count, setup, exercises = COURSES[course]
+    rows = [(rng.choice("abcd"), x := rng.uniform(0, 4), rng.gauss(2 * x, 1)) for _ in range(count)]
     write_whole(source / "table.csv", "group,x,y\n" + "".join(f"{g},{x},{y}\n" for g, x, y in rows))
-    cells = [_cell(SETUP, "setup", locked=True)]
-    for name, (right, _, test, shown) in EXERCISES.items():
+    cells = [_cell(setup, "setup", locked=True)]
+    for name, (right, _, test, shown) in exercises.items():
         body = f"    ### BEGIN SOLUTION\n    return {right}\n    ### END SOLUTION"
         cells += [
             v4.new_markdown_cell(f"## Write `{name}`"),
@@ -94,17 +123,17 @@ def _plain_class(folder: Path, size: int) -> None:
         ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     master = v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
-    write_whole(source / f"{PLAIN}.ipynb", nbformat.writes(master))
+    write_whole(source / f"{course}.ipynb", nbformat.writes(master))
     write_whole(folder / "nbgrader_config.py", "")
-    command(folder, "nbgrader", "generate_assignment", PLAIN)
+    command(folder, "nbgrader", "generate_assignment", course)
 
-    notebook = nbformat.read(folder / "release" / PLAIN / f"{PLAIN}.ipynb", 4)
+    notebook = nbformat.read(folder / "release" / course / f"{course}.ipynb", 4)
     for cell, ran in zip(notebook.cells, executed(master, source, source).cells):
         cell.update({"outputs": ran.outputs} if "outputs" in ran else {})
     answers = [c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("solution")]
     for number in range(size):
-        for cell, (name, (right, wrong, _, _)) in zip(answers, EXERCISES.items()):
+        for cell, (name, (right, wrong, _, _)) in zip(answers, exercises.items()):
             body = right if rng.random() < 0.8 else wrong
             cell.source = f"# Sample {number}\ndef {name}(table):\n    return {body}"
-        path = folder / "submitted" / f"sample-{number}" / PLAIN / f"{PLAIN}.ipynb"
+        path = folder / "submitted" / f"sample-{number}" / course / f"{course}.ipynb"
         write_whole(path, nbformat.writes(notebook))

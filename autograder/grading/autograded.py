@@ -5,9 +5,9 @@ import json
 import re
 from typing import Any
 
-from autograder.grading.execute import NotebookRun
 from autograder.grading.outputs import CellRun, Output, describe_error
 from autograder.grading.repair.arrange import Step
+from autograder.grading.runs import NotebookRun
 from autograder.model.assignment import Master
 from autograder.model.markup import image_address, output_html, students_markdown
 from course.checking.judge import Verdict
@@ -16,6 +16,7 @@ from course.checking.judge import Verdict
 GUIDE = "bayeslab_guide"
 # Marks a cell that was not run, so that the marker can be shown the master's output for it.
 SKIPPED = "bayeslab_skipped"
+SAVED = "Its figures are as the student saved them, and were not drawn again.\n"
 MAY_HOLD_MARKUP = re.compile(r"[<\]]|href")
 
 
@@ -62,7 +63,9 @@ def _verdict(verdict: Verdict) -> Output:
 
 def _outputs(ran: CellRun) -> list[Output]:
     stopped = [_error("Stopped", ran.stopped, ran.stopped)] if ran.stopped else []
-    return [*map(_output, ran.outputs), *stopped]
+    is_saved = any(output.get("saved") for output in ran.outputs)
+    label = [{"output_type": "stream", "name": "stdout", "text": SAVED}] * is_saved
+    return [*label, *map(_output, ran.outputs), *stopped]
 
 
 def _output(output: Output) -> Output:

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from autograder.grading.execute import NotebookRun
 from autograder.grading.outputs import CellRun, score_test
 from autograder.grading.repair.arrange import Step
+from autograder.grading.runs import NotebookRun
 from autograder.model.assignment import Assignment, Master, MasterCell, normalise
 from autograder.model.result import Answer, Item, Review
 
@@ -63,7 +63,7 @@ def _added_cells(steps: list[Step]) -> dict[Step, list[Step]]:
 def _answer(step: Step, run: NotebookRun, assignment: Assignment) -> Answer:
     master, ran = step.master, run.cells.get(step, CellRun())
     is_blank = master is not None and normalise(step.source) == master.text
-    # An answer to a lesson's exercise has seen hidden inputs, and could print them.
+    # A lesson's exercise is judged by its check, whatever its cell shows.
     shows_outputs = not assignment.checks or bool(master and master.is_graded)
     return Answer(
         grade_id=master.grade_id if master else "",

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 from autograder.grading.autograded import autograded_notebook
-from autograder.grading.execute import NotebookRun, run_notebook
+from autograder.grading.execute import run_notebooks, working_files
 from autograder.grading.items import items_of
 from autograder.grading.pictures import attach_pictures
 from autograder.grading.repair.arrange import Step, repair
 from autograder.grading.repair.choose import choose
+from autograder.grading.runs import NotebookRun
 from autograder.model.assignment import Assignment, Master
 from autograder.model.attempt import File
 from autograder.model.errors import Refusal, Unreadable
@@ -41,29 +42,23 @@ def _grade(runner: Runner, assignment: Assignment, work: list[File]) -> Graded:
     result = choice.result
     if result.held:
         return Graded(result, {})
-    # The instructor's copy of a file that students edit is likely to be the solution.
-    given = {k: v for k, v in assignment.support.items() if k not in assignment.replaceable}
-    around = given | choice.files
-    files = dict(around)
-    # A plain test may open the notebook itself, as it can under nbgrader.
-    if not assignment.checks:
-        around |= {f"{name}.ipynb": each.file.content for name, each in choice.notebooks.items()}
-    with runner.folder_with(around) as workspace:
-        for master in assignment.masters:
-            if found := choice.notebooks.get(master.name):
-                repaired = repair(master, found.cells)
-                attach_pictures(repaired.steps, choice.files)
-                steps, run = (
-                    repaired.steps,
-                    run_notebook(runner, assignment, repaired.steps, workspace),
-                )
-                result.items += items_of(assignment, master, steps, run)
-                result.notes += repaired.notes + _notes(run)
-                result.seconds += run.seconds
-            else:
-                steps, run = _as_given(master, "released"), NotebookRun()
-                result.items += map(_not_handed_in, items_of(assignment, master, steps, run))
-            files[f"{master.name}.ipynb"] = autograded_notebook(master, steps, run)
+    handed_in = [master for master in assignment.masters if master.name in choice.notebooks]
+    repaired = {m.name: repair(m, choice.notebooks[m.name].cells) for m in handed_in}
+    notebooks = [each.steps for each in repaired.values()]
+    around = working_files(assignment, choice)
+    runs = dict(zip(repaired, run_notebooks(runner, assignment, notebooks, around)))
+    files = assignment.given_files | choice.files
+    for master in assignment.masters:
+        if run := runs.get(master.name):
+            steps = repaired[master.name].steps
+            attach_pictures(steps, choice.files)
+            result.items += items_of(assignment, master, steps, run)
+            result.notes += repaired[master.name].notes + _notes(run)
+            result.seconds += run.seconds
+        else:
+            steps, run = _as_given(master, "released"), NotebookRun()
+            result.items += map(_not_handed_in, items_of(assignment, master, steps, run))
+        files[f"{master.name}.ipynb"] = autograded_notebook(master, steps, run)
     return Graded(result, files)
 
 
@@ -94,17 +89,18 @@ def rehearse(runner: Runner, assignment: Assignment) -> None:
     notebooks = {
         f"{m.name}.ipynb": autograded_notebook(m, steps, NotebookRun()) for m, steps in solved
     }
-    with runner.folder_with(assignment.support | notebooks) as workspace:
-        for master, steps in solved:
-            run = run_notebook(runner, assignment, steps, workspace)
-            items = items_of(assignment, master, steps, run)
-            if not any(item.score == 0 < item.points and not item.is_manual for item in items):
-                continue
-            for step, ran in run.cells.items():
-                if any(WITHHELD.match(error["ename"]) for error in ran.errors):
-                    raise Refusal(
-                        f"Your own {master.name}.ipynb fails when it is run as a submission is, so "
-                        f"nobody was graded. In cell {step.position + 1:g}:\n{ran.problem}\n"
-                        "Student code has no network, and reads only the assignment's own folder. "
-                        "Name other folders in c.Grading.readable, or use --unconfined."
-                    )
+    files = {k: v for k, v in assignment.support.items() if k not in assignment.given_files}
+    runs = run_notebooks(runner, assignment, [steps for _, steps in solved], files | notebooks)
+    for (master, steps), run in zip(solved, runs):
+        items = items_of(assignment, master, steps, run)
+        if not any(item.score == 0 < item.points and not item.is_manual for item in items):
+            continue
+        for step, shown in run.cells.items():
+            ran = shown.sealed or shown
+            if any(WITHHELD.match(error["ename"]) for error in ran.errors):
+                raise Refusal(
+                    f"Your own {master.name}.ipynb fails when it is run as a submission is, so "
+                    f"nobody was graded. In cell {step.position + 1:g}:\n{ran.problem}\n"
+                    "Student code has no network, and reads only the assignment's own folder. "
+                    "Name other folders in c.Grading.readable, or use --unconfined."
+                )

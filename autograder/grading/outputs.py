@@ -5,17 +5,31 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.model.assignment import MasterCell
+from autograder.model.limits import UNDRAWN
 
 Output = dict[str, Any]
+UNDRAWN_FIGURE = {
+    "output_type": "display_data",
+    "data": {"text/plain": "(A figure, which was not drawn.)", UNDRAWN: ""},
+}
 NUMPY_SCALAR = re.compile(r"np\.(?:float|u?int)\d+\((.*)\)|array\(([-+.\de]+)\)")
 
 
 @dataclass(frozen=True)
 class CellRun:
-    """`stopped` says why the cell did not run to its end, if the grader had to step in."""
+    """`stopped` says why the cell did not run to its end, if the grader had to step in.
+
+    If the marks came from a process that had seen hidden tests, `sealed` is what that one gave.
+    None of its text may reach the student.
+    """
 
     outputs: list[Output] = field(default_factory=list)
     stopped: str = ""
+    sealed: "CellRun | None" = field(default=None, repr=False)
+
+    @property
+    def has_undrawn(self) -> bool:
+        return any(map(is_undrawn, self.outputs))
 
     @property
     def errors(self) -> list[Output]:
@@ -23,7 +37,11 @@ class CellRun:
 
     @property
     def problem(self) -> str:
-        return self.stopped or "".join(describe_error(error) for error in self.errors[:1])
+        return self.stopped or "".join(map(_failure, self.errors[:1]))
+
+
+def is_undrawn(output: Output) -> bool:
+    return UNDRAWN in output.get("data", ())
 
 
 def vetted(items: list[Output]) -> list[Output]:
@@ -34,12 +52,15 @@ def vetted(items: list[Output]) -> list[Output]:
 def _vet(item: Output) -> Output | None:
     match item:
         case {"output_type": "stream", "name": "stdout" | "stderr" | "warning", "text": str()}:
-            return item
+            return {key: item[key] for key in ("output_type", "name", "text")}
+        case {"output_type": "display_data", "data": dict(forms)} if UNDRAWN in forms:
+            return UNDRAWN_FIGURE
         case {"output_type": "display_data" | "execute_result", "data": {"text/plain": str()}}:
             forms = {mime: form for mime, form in item["data"].items() if isinstance(form, str)}
             return {"output_type": item["output_type"], "data": forms}
         case {"output_type": "error", "ename": str(), "evalue": str(), "steps": list(steps)}:
-            return item | {"steps": [s for s in steps if isinstance(s, list) and len(s) == 3]}
+            named = {key: item[key] for key in ("output_type", "ename", "evalue")}
+            return named | {"steps": [s for s in steps if isinstance(s, list) and len(s) == 3]}
     return None
 
 
@@ -64,38 +85,33 @@ def score_test(cell: MasterCell, run: CellRun, ignored_stderr: str) -> Score:
     """nbgrader's rule, but a warning fails nothing and a numpy number is a number."""
     if run.stopped:
         return Score(0, run.stopped)
-    has_hidden = cell.source != cell.released
     if run.errors:
-        return Score(0, _failure(cell, run.errors[0]))
-    for output in run.outputs:
+        return Score(0, _failure(run.errors[0]))
+    for output in (run.sealed or run).outputs:
         if output.get("name") == "stderr":
             if not (ignored_stderr and re.search(ignored_stderr, output["text"])):
-                shown = "" if has_hidden else f"\n{output['text'][:2000]}"
-                return Score(0, f"The test wrote to stderr, which counts as failing.{shown}")
+                text = "".join(each["text"] for each in run.outputs if each.get("name") == "stderr")
+                message = f"The test wrote to stderr, which counts as failing.\n{text[:2000]}"
+                return Score(0, message.strip())
         elif output["output_type"] == "execute_result":
-            return _partial_credit(cell, output["data"]["text/plain"])
+            return _partial_credit(cell, output["data"]["text/plain"], bool(run.sealed))
     return Score(cell.points)
 
 
-def _partial_credit(cell: MasterCell, text: str) -> Score:
+def _partial_credit(cell: MasterCell, text: str, is_sealed: bool) -> Score:
     wrapped = NUMPY_SCALAR.fullmatch(text)
     try:
         value = float((wrapped[1] or wrapped[2]) if wrapped else text)
     except ValueError:
         return Score(cell.points)
     if value > cell.points:
-        return Score(None, review=f"{cell.grade_id} gave {value:g} of {cell.points:g} points.")
+        gave = "more than its" if is_sealed else f"{value:g} of"
+        return Score(None, review=f"{cell.grade_id} gave {gave} {cell.points:g} points.")
     return Score(value if value >= 0 else cell.points)
 
 
-def _failure(cell: MasterCell, error: Output) -> str:
-    """An error in a hidden test may quote its code or expected value, so only its kind shows."""
-    pairs = enumerate(zip(cell.source.split("\n"), cell.released.split("\n")))
-    shared = next(
-        (i for i, (ours, theirs) in pairs if ours != theirs), cell.released.count("\n") + 1
-    )
-    lines = [step[1] for step in error["steps"] if step[0] == "<module>"]
-    in_the_open = bool(lines) and isinstance(lines[0], int) and lines[0] <= shared
-    if cell.source == cell.released or (in_the_open and cell.released.strip()):
-        return describe_error(error)
-    return f"A hidden test failed, with {error['ename'][:40]}."
+def _failure(error: Output) -> str:
+    """The line of a withheld error is a hidden test's, and is for the marker."""
+    if error.get("withheld"):
+        return f"A hidden test failed, with {error['ename']}."
+    return describe_error(error)

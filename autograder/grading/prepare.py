@@ -77,7 +77,7 @@ def prepare(course: Course, name: str, setup: Setup) -> "Assignment":
     if setup.is_lesson:
         support = _as_released(support, masters)
     tests = [cell.grade_id for master in masters for cell in master.cells if cell.is_test]
-    checks = _draw_checks(course, name, tests) if setup.is_lesson else {}
+    checks, references = _draw_checks(course, name, tests) if setup.is_lesson else ({}, {})
     # Where the inbox is, and how processes start, change no mark.
     conditions = dataclasses.replace(setup, hidden=[], fork=True)
     pattern = config.IgnorePattern
@@ -91,6 +91,7 @@ def prepare(course: Course, name: str, setup: Setup) -> "Assignment":
         ignore=course.ignore,
         ignored_stderr=pattern.get("pattern", "") if pattern.get("enabled", False) else "",
         checks=checks,
+        references=references,
         others=_other_assignments(course, name),
     )
 
@@ -135,8 +136,11 @@ def _as_released(files: dict[str, bytes], masters: list["Master"]) -> dict[str, 
     return checks | for_students(files, release, model)
 
 
-def _draw_checks(course: Course, name: str, tests: list[str]) -> dict[str, "FullCheck"]:
+def _draw_checks(
+    course: Course, name: str, tests: list[str]
+) -> tuple[dict[str, "FullCheck"], dict[str, str]]:
     """The reference runs here, once for the whole class."""
+    from autograder.grading.references import pack
     from autograder.model.lesson import LessonFolder
     from autograder.model.secret import secret_seed
     from course.checking.hidden import FullCheck
@@ -144,7 +148,10 @@ def _draw_checks(course: Course, name: str, tests: list[str]) -> dict[str, "Full
     source, seed = LessonFolder(course, name), secret_seed(course.root)
     source.require_checks_for(tests)
     try:
-        return {test: FullCheck.draw(source.exercises[test], seed) for test in tests}
+        exercises = source.exercises
+        checks = {test: FullCheck.draw(exercises[test], seed, exercises) for test in tests}
+        lent = {name for check in checks.values() for name in check.may_borrow}
+        return checks, {name: pack(exercises[name].reference) for name in lent}
     except Exception as error:
         raise source.refusal(error) from error
 

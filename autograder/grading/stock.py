@@ -19,7 +19,7 @@ _verdicts: dict[str, Verdict] = {}
 
 def mark_answer(lesson: str, name: str, namespace: dict[str, Any]) -> Verdict:
     root, exercises = _find(lesson)
-    full, call = FullCheck.draw(exercises[name], secret_seed(root)), caller_in(namespace)
+    full, call = FullCheck.draw(exercises[name], secret_seed(root), exercises), caller_in(namespace)
 
     def borrow(check: Check, names: Sequence[str], lend: Lender) -> list[Outcome]:
         with standing_in(namespace, name, names, lend):

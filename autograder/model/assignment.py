@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from autograder.model.limits import Setup
-from course.checking.hidden import FullCheck
+
+if TYPE_CHECKING:
+    from course.checking.hidden import FullCheck
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,21 @@ class Assignment:
     ignore: list[str]
     ignored_stderr: str
     # For a bayeslab lesson, by exercise. A plain nbgrader assignment has none.
-    checks: dict[str, FullCheck]
+    checks: dict[str, "FullCheck"]
+    # Packed, for follow-through.
+    references: dict[str, str]
     # The text of the cells of the course's other assignments, to tell when one was handed in.
     others: dict[str, frozenset[str]]
+
+    @cached_property
+    def given_files(self) -> dict[str, bytes]:
+        """The instructor's copy of a file that students edit is likely to be the solution."""
+        return {name: file for name, file in self.support.items() if name not in self.replaceable}
+
+    @cached_property
+    def given_code(self) -> frozenset[str]:
+        cells = [cell for master in self.masters for cell in master.cells]
+        return frozenset(cell.released for cell in cells if cell.kind == "code")
 
 
 def normalise(source: str) -> str:

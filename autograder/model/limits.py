@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 MB = 2**20
 # The exit code of a notebook's process that has no memory left.
 OUT_OF_MEMORY = 86
+# Among the forms of an output, this one marks a figure that was not rendered.
+UNDRAWN = "application/x-undrawn"
 
 
 @dataclass(frozen=True)

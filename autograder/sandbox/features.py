@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import landlockpy
 from landlockpy import AccessFS, AccessNet, Ruleset, Scope
-from seccompy import Filter, FilterFlag
+from seccompy import Filter, FilterFlag, flag_supported
 
 HAS_SIGNAL_SCOPE, HAS_NOTIFICATIONS = 1, 2
 
@@ -23,6 +23,8 @@ class Features:
 def find_features() -> Features:
     """Raises OSError, with the reason, if student code cannot be confined here."""
     rights = _file_rights()
+    # Its first use starts a program to find libc, which no later fork should have to repeat.
+    flag_supported(FilterFlag.NEW_LISTENER)
     # The other trials cannot be undone, so a fork makes them.
     if not (child := os.fork()):
         found = 0

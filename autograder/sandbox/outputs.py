@@ -1,9 +1,12 @@
 """What a cell prints and displays, kept as notebook outputs and cut to size."""
 
+import base64
 import io
 import json
 from collections import Counter
 from typing import Any
+
+from jupyter_client.session import Session
 
 from autograder.model.limits import Limits
 
@@ -14,6 +17,8 @@ class Outputs:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.rich_size = 0
+        # The Output widgets that are catching what is shown. Nothing in one fails its cell.
+        self.catching: set[str] = set()
         self.take()
 
     def take(self) -> list[dict[str, Any]]:
@@ -26,6 +31,7 @@ class Outputs:
 
     def write(self, stream: str, text: str) -> None:
         """`stream` is stdout, stderr or warning."""
+        stream = "warning" if self.catching and stream == "stderr" else stream
         if stream in self.full or not text:
             return
         room = self.limits.output_characters - self.characters[stream]
@@ -43,7 +49,11 @@ class Outputs:
 
     def display(self, kind: str, data: dict[str, Any]) -> None:
         text = str(data.get("text/plain", ""))[: self.limits.output_characters]
-        forms = {mime: form for mime, form in data.items() if isinstance(form, str)}
+        forms = {
+            mime: base64.b64encode(form).decode() if isinstance(form, bytes) else form
+            for mime, form in data.items()
+            if isinstance(form, str | bytes)
+        }
         # Only the name of a form such as Plotly's is kept, so that feedback can say what was here.
         forms |= {mime: "" for mime in data if str(mime).endswith("+json")}
         forms["text/plain"] = text
@@ -55,8 +65,37 @@ class Outputs:
         self.rich_size += size
         self.items.append({"output_type": kind, "data": forms})
 
+    def fail(self, error: dict[str, Any]) -> None:
+        if self.catching:
+            self.write("warning", f"{error['ename']}: {error['evalue']}\n")
+        else:
+            self.items.append(error)
+
     def clear(self) -> None:
         self.items = [item for item in self.items if item["output_type"] == "error"]
+
+
+class Recorder(Session):
+    """Takes the kernel's messages in place of a front end."""
+
+    def __init__(self, outputs: Outputs) -> None:
+        super().__init__()
+        self.outputs = outputs
+
+    def send(self, stream: Any, kind: Any, content: Any = None, *args: Any, **kwargs: Any) -> Any:
+        message = self.msg(kind, content) if isinstance(kind, str) else kind
+        match message["msg_type"], message["content"]:
+            case "execute_result", {"data": data}:
+                self.outputs.display("execute_result", data)
+            case "display_data" | "update_display_data", {"data": data}:
+                self.outputs.display("display_data", data)
+            case "stream", {"name": "stdout" | "stderr" as name, "text": text}:
+                self.outputs.write(name, text)
+            case "clear_output", _ if not self.outputs.catching:
+                self.outputs.clear()
+            case "comm_msg", {"comm_id": widget, "data": {"state": {"msg_id": request}}}:
+                (self.outputs.catching.add if request else self.outputs.catching.discard)(widget)
+        return message
 
 
 class Stream(io.TextIOBase):

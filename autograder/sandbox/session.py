@@ -18,6 +18,7 @@ from autograder.sandbox.usage import Usage, disk_used, measure
 LOOK_EVERY = 0.1
 # After an interrupt, for code that catches it and goes on.
 GRACE_SECONDS = 1.0
+Request = dict[str, Any]
 
 
 class Died(Exception):
@@ -54,6 +55,8 @@ class Session:
             end,
         )
         self.refused_imports: set[str] = set()
+        # The replies to the set-up cells that had run before it was forked.
+        self.shared: list[Reply] = []
         # Time on the clock, and the time that counts against the limits.
         self.seconds = self.charged = 0.0
         self._events, self._supervisor = select.poll(), None
@@ -67,9 +70,24 @@ class Session:
         if self._supervisor:
             self._supervisor.close()
 
-    def ask(self, request: dict[str, Any]) -> Reply:
-        unsent, received = memoryview(wire.pack(request)), bytearray()
+    def ask(self, request: Request, answer: Callable[[str, Any], Any] | None = None) -> Reply:
+        """Before it replies, the process may put questions, which go to `answer`."""
         started, watch = time.monotonic(), _Watch(self)
+        while True:
+            match self._exchange(request, watch):
+                case {"question": str(name), "arguments": arguments} if answer:
+                    request = answer(name, arguments)
+                case {"items": list(items), "refused": list(refused)} if _all_dicts(items):
+                    self.refused_imports.update(name for name in refused if name == "solutions_pkg")
+                    self.seconds += time.monotonic() - started
+                    return Reply(items, watch.stopped)
+                case _:
+                    raise Died("It interfered with the grader, and was stopped.")
+
+    def _exchange(self, message: Any, watch: "_Watch") -> Any:
+        unsent, received = memoryview(wire.pack(message)), bytearray()
+        if watch.is_due():
+            watch.look()
         while not _is_whole(received):
             self._events.register(self.channel, select.POLLIN | (select.POLLOUT if unsent else 0))
             for _, event in self._events.poll(LOOK_EVERY * 1000):
@@ -84,21 +102,13 @@ class Session:
                     raise self.death() from None
             if watch.is_due() and not _is_whole(received):
                 watch.look()
-        self.seconds += time.monotonic() - started
-        return Reply(self._read(received), watch.stopped)
+        try:
+            return json.loads(received[wire.HEADER.size :])
+        except (ValueError, RecursionError):
+            return None
 
     def usage(self) -> Usage:
         return measure(self.pid, bool(self._supervisor and self._supervisor.alone))
-
-    def _read(self, received: bytearray) -> list[dict[str, Any]]:
-        try:
-            reply = json.loads(received[wire.HEADER.size :])
-            self.refused_imports.update(
-                name for name in reply["refused"] if name == "solutions_pkg"
-            )
-            return [dict(item) for item in reply["items"]]
-        except (ValueError, TypeError, LookupError, RecursionError):
-            raise Died("It interfered with the grader, and was stopped.") from None
 
     def death(self) -> Died:
         code = self.end()
@@ -148,6 +158,10 @@ class _Watch:
             os.kill(self.session.pid, signal.SIGINT)
         elif self.stopped and usage.seconds + self.idle > self.deadline:
             raise Died(self.stopped)
+
+
+def _all_dicts(items: list[Any]) -> bool:
+    return all(isinstance(item, dict) for item in items)
 
 
 def _is_whole(received: bytearray) -> bool:

@@ -66,12 +66,10 @@ def test_each_mistake_loses_its_own_exercise_and_gets_its_own_sentence(course, l
     for name, mistake in mistakes(lesson):
         student = f"{name}.{mistake}"
         lost = {each for each, mark in marks(course, lesson, student).items() if mark == 0}
-        dependants = {other for other, e in lesson.exercises.items() if name in e.needs}
-        assert {name} <= lost <= {name, *dependants}, student
+        assert lost == {name}, student
         said = {i.grade_id: i.message for i in grades(course, lesson.name)[student].items}
         sentence = lesson.exercises[name].mistakes[mistake].sentence
         assert said[name] == sentence
-        assert all(f"`{name}`" in said[other] for other in lost - {name})
         assert escape(max(sentence.split("`"), key=len)) in feedback(course, student, lesson.name)
 
 

@@ -1,0 +1,175 @@
+"""Run a lesson, and judge its answers. Inputs go in, and plain data comes out to be compared here.
+
+The notebook runs to its end on public examples alone, which gives all that the student is shown.
+Only then does its process see hidden ones, and from then on only values are taken from it. Later
+cells might have spoilt an answer by then, so one that fails there is tried again at its own cell.
+"""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from autograder.grading.lesson_script import call_request, exercise_of, lesson_script, only_draws
+from autograder.grading.outputs import UNDRAWN_FIGURE, CellRun
+from autograder.grading.player import Player, Replies, cell_runs
+from autograder.grading.references import References
+from autograder.grading.repair.arrange import Step
+from autograder.grading.runs import NotebookRun
+from autograder.grading.saved import with_saved_figures
+from autograder.model.errors import Refusal, Unreadable
+from autograder.sandbox.session import Died, Reply, Session
+from course.checking.follow_through import Lender, follow_through
+from course.checking.frozen import Check
+from course.checking.hidden import explain_hidden
+from course.checking.judge import Verdict, judge
+from course.checking.probe import Outcome
+
+
+def run_lesson(player: Player, steps: list[Step]) -> NotebookRun:
+    """A student's `data = {...}` is theirs to use, yet `np = ...` must not cost other exercises."""
+    first = _Attempt(player, steps, restore=False)
+    runs = [first.run()]
+    if first.has_changed_modules and not all(v.passed for v in runs[0].verdicts.values()):
+        runs.append(_Attempt(player, steps, restore=True).run())
+    best = max(runs, key=lambda run: sum(verdict.passed for verdict in run.verdicts.values()))
+    for run in runs:
+        gained = {n: v for n, v in run.verdicts.items() if v.passed > best.verdicts[n].passed}
+        best.verdicts |= gained
+    return best
+
+
+class _Attempt:
+    def __init__(self, player: Player, steps: list[Step], restore: bool) -> None:
+        self.player, self.restore, self.checks = player, restore, player.assignment.checks
+        self.figures = list(filter(only_draws, steps))
+        self.script = lesson_script(steps, player.assignment, restore)
+        self.cells = {exercise_of(step, player.assignment): step for step in self.script}
+        self.cells.pop("", None)
+        self.verdicts: dict[str, Verdict] = {}
+        self.has_changed_modules = False
+        self._stopped: dict[str, str] = {}
+        # The process that is running, and the exercise at whose cell it stands, if not at the end.
+        self._ending = contextlib.ExitStack()
+        self._session: Session | None = None
+        self._at: str | None = None
+
+    def run(self) -> NotebookRun:
+        with self._ending:
+            replies = self._play()
+            self._judge_public(replies)
+            with _saying_nothing():
+                self._judge_hidden()
+                self._follow_through()
+        cells = cell_runs({s: replies[s] for s in replies if s not in self.cells.values()})
+        cells = dict.fromkeys(self.figures, CellRun([UNDRAWN_FIGURE])) | cells
+        stopped = {step: reply.stopped for step, reply in replies.items() if reply.stopped}
+        stopped |= {self.cells[name]: why for name, why in self._stopped.items()}
+        return NotebookRun(with_saved_figures(cells), self.verdicts, stopped)
+
+    def _judge_public(self, replies: Replies) -> None:
+        for name, step in self.cells.items():
+            check = self.checks[name].public
+            self.verdicts[name] = _judge(check, _outcomes(check, replies[step]))
+            if replies[step].stopped:
+                self._stopped[name] = replies[step].stopped
+        if not all(verdict.passed for verdict in self.verdicts.values()):
+            found = self._ask({"find": "changed modules"}).items
+            self.has_changed_modules = found != [{"found": False}]
+
+    def _judge_hidden(self) -> None:
+        passed = [name for name, verdict in self.verdicts.items() if verdict.passed]
+        names = [name for name in passed if not self.checks[name].public.is_fixed]
+        self.verdicts |= {name: self._hidden_verdict(name, None) for name in names}
+        for name in names:
+            verdict = self.verdicts[name]
+            if not (verdict.passed or verdict.mistake or name in self._stopped):
+                self.verdicts[name] = self._verdict_at_its_cell(name)
+
+    def _verdict_at_its_cell(self, name: str) -> Verdict:
+        """The spare examples go first, while the process may still be quoted."""
+        self._play(name)
+        spare = self.checks[name].spare
+        shown = _judge(spare, _outcomes(spare, self._ask(call_request(spare, self.restore))))
+        return explain_hidden(self._hidden_verdict(name, name), lambda: shown)
+
+    def _hidden_verdict(self, name: str, at: str | None) -> Verdict:
+        call = functools.partial(self._sealed_call, at)
+        return judge(self.checks[name].hidden, call, secret=True)
+
+    def _follow_through(self) -> None:
+        references = References(self.player.runner, self.player.assignment.references)
+        with contextlib.closing(references):
+            for name in filter(self._is_worth_waiting_for, self.cells):
+                verdict, full = self.verdicts[name], self.checks[name]
+                for at in (None, name):
+                    borrow = functools.partial(self._sealed_call, at)
+                    found = follow_through(full, verdict, self.verdicts, borrow, references.lend)
+                    if found.passed or not found.builds_on or name in self._stopped:
+                        break
+                self.verdicts[name] = found
+
+    def _is_worth_waiting_for(self, name: str) -> bool:
+        """An answer that was stopped gets its time again only if another may be at fault."""
+        suspects = {*self.checks[name].public.needs, *self._stopped}
+        wrong = {other for other, verdict in self.verdicts.items() if not verdict.passed}
+        return name not in self._stopped or bool(suspects & wrong & {*self.checks[name].may_borrow})
+
+    def _sealed_call(
+        self, at: str | None, check: Check, borrow: Sequence[str] = (), lend: Lender | None = None
+    ) -> list[Outcome]:
+        """Values alone come back: any other text of the process's could quote a hidden input."""
+        if self._session is None or self._at != at:
+            self._play(at)
+        reply = self._ask(call_request(check, self.restore, borrow), lend)
+        if reply.stopped and self._session:  # It ran out of time, which is too long to wait again.
+            self._session, self._stopped[check.name] = None, reply.stopped
+        if reply.stopped or len(reply.items) != len(check.examples):
+            return _outcomes(check, reply)
+        return [_value_only(outcome, check) for outcome in reply.items]
+
+    def _play(self, at: str | None = None) -> Replies:
+        """In a new process and folder, as far as the check of that exercise."""
+        self._ending.close()
+        steps = list(self.script)
+        steps = steps[: steps.index(self.cells[at]) + 1] if at else steps
+        playing = self.player.playing([{step: self.script[step] for step in steps}])
+        replies, self._session = self._ending.enter_context(playing)
+        self._at = at
+        return replies
+
+    def _ask(self, request: dict[str, Any], answer: Callable[..., Any] | None = None) -> Reply:
+        assert self._session is not None
+        try:
+            return self._session.ask(request, answer)
+        except Died as death:
+            self._session = None
+            return Reply([], str(death))
+
+
+def _judge(check: Check, outcomes: list[Outcome]) -> Verdict:
+    return judge(check, lambda _: outcomes)
+
+
+def _outcomes(check: Check, reply: Reply) -> list[Outcome]:
+    if reply.stopped or len(reply.items) != len(check.examples):
+        cause = reply.stopped or "It was interrupted before it gave a result."
+        return [{"stopped": cause} for _ in check.examples]
+    return reply.items
+
+
+def _value_only(outcome: Outcome, check: Check) -> Outcome:
+    kept = {"value": outcome["value"]} if "value" in outcome else {"error": "Error"}
+    shortcuts = [name for name in check.ruled_out if name == outcome.get("shortcut")]
+    return kept | {"shortcut": shortcuts[0]} if shortcuts else kept
+
+
+@contextlib.contextmanager
+def _saying_nothing() -> Iterator[None]:
+    """A fault of the judge's is shown to the student, and its message could quote a value."""
+    try:
+        yield
+    except (Refusal, OSError, Unreadable):
+        raise
+    except Exception as error:
+        raise RuntimeError(f"{type(error).__name__} on a hidden example") from error
