@@ -161,7 +161,7 @@ def adopt(record: Record) -> None:
             journal, entries = Journal(db, name), {}
             for student in journal.students:
                 old = journal.get(student, Written)
-                stale = [name for name, cell in old.cells.items() if cell.typed.is_flagged]
+                stale = [name for name, cell in old.cells.items() if cell.concerns]
                 found = Found(old.row, old.time, 0)
                 entries[student] = untouched(old, found, stale)
             journal.put(entries | {"": LessonEntry(None)})
