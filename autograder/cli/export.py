@@ -1,49 +1,93 @@
 """`bayeslab export`: final marks into the LMS's own sheet."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.cli.course_record import graded_lesson, opened, refresh
 from autograder.cli.terminal import printable
+from autograder.gradebook.lesson import LessonRecord, graded_lessons
 from autograder.gradebook.sheet_rows import known_rows, learn_from_sheet
+from autograder.lms.sheets.columns import columns_named
 from autograder.lms.sheets.fill import UNKNOWN, Filled, SheetMark, fill_sheet
 from autograder.lms.sheets.roster import identity_in
-from autograder.lms.sheets.sheet import read_sheet
+from autograder.lms.sheets.sheet import Sheet, read_sheet
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
 from autograder.model.files import write_whole
 from autograder.model.grade import Grade
 
 
+@dataclass(frozen=True)
+class Choices:
+    """What the instructor says of the sheet. `rows` has students' ids in it."""
+
+    column: str | None
+    max_points: float | None
+    rows: dict[str, str]
+
+    @classmethod
+    def typed(cls, column: str | None, max_points: float | None, matches: list[str]) -> "Choices":
+        if odd := [match for match in matches if "=" not in match]:
+            raise Refusal(f"--match {odd[0]!r}: write it as ID=SHEET_ID.")
+        pairs = (match.rpartition("=") for match in matches)
+        return cls(column, max_points, {student: row for student, _, row in pairs})
+
+
 def export_marks(
-    course: Course,
-    name: str,
-    sheet: Path,
-    output: Path,
-    column: str | None,
-    max_points: float | None,
-    matches: list[str],
+    course: Course, name: str | None, sheet: Path, output: Path, choices: Choices
 ) -> Iterator[str]:
-    """Writes the sheet, and yields the lines that say what was done."""
-    if odd := [match for match in matches if "=" not in match]:
-        raise Refusal(f"--match {odd[0]!r}: write it as ID=SHEET_ID.")
-    pairs = {student: row for student, _, row in (match.rpartition("=") for match in matches)}
-    content = sheet.read_bytes()
+    """Writes the sheet, and yields the lines that say what was done. With no name, every lesson."""
+    content, lines = sheet.read_bytes(), []
     with opened(course) as record:
-        lesson = graded_lesson(record, name)
+        lessons = [
+            graded_lesson(record, each) for each in ([name] if name else graded_lessons(record))
+        ]
         if (table := read_sheet(content)) is None:
             raise Refusal(UNKNOWN)
-        rows = tuple(identity_in(table, entry, name) for entry in table.layout.entries)
+        names = (
+            [name] if name else _with_columns(table, [lesson.name for lesson in lessons], choices)
+        )
         # The record learns nothing from a sheet that is refused.
         with record.transaction():
-            lesson = learn_from_sheet(lesson, rows, pairs)
-            marks = [_mark(grade) for grade in lesson.grades() if grade.work]
-            chosen = known_rows(lesson, rows) | pairs
-            filled = fill_sheet(content, name, marks, column, max_points, chosen)
-        refresh(record, name)
-    write_whole(output, filled.content)
-    yield from _account(filled)
-    yield f"\nUpload {output}. The feedback pages have these marks too."
+            for each in names:
+                filled = _fill(LessonRecord(record, each), table, content, choices, bool(name))
+                content = filled.content
+                lines += [*_account(filled), ""]
+        for each in names:
+            refresh(record, each)
+    write_whole(output, content)
+    yield from lines
+    if absent := [lesson.name for lesson in lessons if lesson.name not in names]:
+        yield f"No column is named like {', '.join(absent)}. Export each alone, with --column.\n"
+    yield f"Upload {output}. The feedback pages have these marks too."
+
+
+def _with_columns(table: Sheet, lessons: list[str], choices: Choices) -> list[str]:
+    if not lessons:
+        raise Refusal("Nothing has been graded yet.")
+    if choices.column:
+        raise Refusal("--column is for one lesson. Name the lesson before the sheet.")
+    found = {name: columns for name in lessons if (columns := columns_named(table, name))}
+    if not found:
+        raise Refusal(
+            f"No column of this {table.layout.lms} sheet is named like {', '.join(lessons)}. "
+            "To fill in one lesson, name it before the sheet."
+        )
+    if len({columns[0] for columns in found.values()}) < len(found):
+        raise Refusal("Two lessons fit one column. Export each alone, with --column.")
+    return list(found)
+
+
+def _fill(
+    lesson: LessonRecord, table: Sheet, content: bytes, choices: Choices, is_alone: bool
+) -> Filled:
+    rows = tuple(identity_in(table, entry, lesson.name) for entry in table.layout.entries)
+    named = {s: row for s, row in choices.rows.items() if is_alone or s in lesson.works}
+    lesson = learn_from_sheet(lesson, rows, named)
+    marks = [_mark(grade) for grade in lesson.grades() if grade.work]
+    chosen = known_rows(lesson, rows) | named
+    return fill_sheet(content, lesson.name, marks, choices.column, choices.max_points, chosen)
 
 
 def _mark(grade: Grade) -> SheetMark:

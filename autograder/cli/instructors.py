@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, BadParameter, Option, Typer
 
 from autograder.cli.options import HERE, AnyLesson, CourseFolder, Lesson, Options
 from autograder.model.course import Course
@@ -109,8 +109,10 @@ def mark(
 
 @app.command()
 def export(
-    lesson: Lesson,
-    sheet: Annotated[Path, Argument(metavar="SHEET", help="The grade sheet from the LMS.")],
+    names: Annotated[
+        list[str],
+        Argument(metavar="[LESSON] SHEET", help="The LMS's sheet. With no lesson, all are filled."),
+    ],
     output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="The sheet to upload.")],
     course: CourseFolder = HERE,
     column: Annotated[str | None, Option(help="The heading of the column to fill in.")] = None,
@@ -122,10 +124,23 @@ def export(
     ] = None,
 ) -> None:
     """Fill the marks into the grade sheet downloaded from the LMS."""
-    from autograder.cli.export import export_marks
+    from autograder.cli.export import Choices, export_marks
+
+    if len(names) > 2:
+        raise BadParameter("name one sheet, with at most one lesson before it")
+    folder, choices = Course.at(course), Choices.typed(column, max_points, match or [])
+    lesson = folder.find(names[0]) if names[1:] else None
+    print(*export_marks(folder, lesson, Path(names[-1]), output, choices), sep="\n")
+
+
+@app.command()
+def feedback(
+    lesson: Lesson,
+    output: Annotated[Path, Option("--output", "-o", metavar="ZIP", help="The zip to upload.")],
+    course: CourseFolder = HERE,
+) -> None:
+    """Pack the final feedback for the LMS that the work came from."""
+    from autograder.cli.feedback import pack_feedback
 
     folder = Course.at(course)
-    for line in export_marks(
-        folder, folder.find(lesson), sheet, output, column, max_points, match or []
-    ):
-        print(line)
+    print(*pack_feedback(folder, folder.find(lesson), output), sep="\n")

@@ -39,6 +39,7 @@ def print_summary(course: Course, lesson: str, summary: "Summary", seconds: floa
     print(f"Students: {_counts(Counter(s.status for s in everyone))}.")
     print(f"Files: {_counts(published.files) or 'none'} (grades/{lesson}.files.csv).")
     print(f"Class report: {published.report}")
+    print(f"The term:     {published.term}")
     print(f"Grade table:  {published.table}")
     print(f"Feedback:     {course.path('feedback', lesson, '<student>')}")
     if unmarked := sum(s.unmarked for s in everyone):

@@ -1,4 +1,4 @@
-"""Moodle's download and grading worksheet.
+"""Moodle's download, grading worksheet and gradebook.
 
 Every heading is translated, so in other languages the worksheet is known by its shape: identifiers
 that are one word and a number, and the grade just before a column that repeats the maximum.
@@ -8,12 +8,14 @@ import re
 
 from autograder.lms.claims import Claim, Claims, Hints
 from autograder.lms.entries import Entry
-from autograder.lms.sheets.layout import GROUP, Column, Layout, StudentRow, find
+from autograder.lms.sheets.layout import GROUP, Column, Layout, StudentRow, find, find_all
 from autograder.model.people import Person, person, split_name, words
 from course.data.delimited import Row
 from course.data.numerals import is_number
 
 IDENTIFIER = re.compile(r"(\D{3,})(\d+)")
+GRADEBOOK = "Moodle gradebook"
+ITEM = re.compile(r"Assignment: (.+?)(?: \(Real\)|(?<!\(Letter\))(?<!\(Percentage\)))", re.DOTALL)
 YES = {"yes", "ja", "oui", "si", "sim", "tak", "ano", "kylla", "да"}
 NO = {"no", "nein", "non", "nao", "nee", "nej", "nei", "nie", "ne", "ei", "нет"}
 # The folder of the default group has no number.
@@ -74,6 +76,26 @@ def read_sheet(header: Row, rows: list[Row]) -> Layout | None:
     is_scale = find(header, "Scale") == maximum or bool(most) and not is_number(most)
     column = Column(grade, header.cell(grade), "", most, in_points=not is_scale)
     return Layout("Moodle", entries, [column])
+
+
+def read_gradebook(header: Row, rows: list[Row]) -> Layout | None:
+    """The whole course's export, in English. It has no participant numbers, and no maxima."""
+    items = {
+        place: item for place, cell in enumerate(header.cells) if (item := ITEM.fullmatch(cell))
+    }
+    email, first = find(header, "Email address"), find(header, "First name")
+    if not items or email is None:
+        return None
+    last, ids = find(header, "Last name", "Surname"), find_all(header, "ID number", "Username")
+    entries = [
+        StudentRow(
+            row, person(list(map(row.cell, ids)), row.cell(first), row.cell(last), row.cell(email))
+        )
+        for row in rows
+        if row.cell(email)
+    ]
+    columns = [Column(place, item[0], item[1]) for place, item in items.items()]
+    return Layout(GRADEBOOK, entries, columns)
 
 
 def _word(row: Row, place: int | None) -> str:

@@ -46,6 +46,7 @@ def mathml(latex: str, is_block: bool) -> str:
             rows = rf"\begin{{split}}{rows}\end{{split}}"
         try:
             element = convert_to_element(rows, display="block" if is_block else "inline")
+            element.set("alttext", latex)
             # The converter's text has character references in it already.
             return tostring(element, "unicode").replace("&amp;#", "&#")
         except Exception:  # It has no one error for LaTeX that it cannot read.

@@ -30,7 +30,7 @@ MATHML = """
 """.split()  # noqa: SIM905
 MATH_ATTRIBUTES = {"display", "mathvariant", "stretchy", "fence", "form", "accent", "width"}
 MATH_ATTRIBUTES |= {"linethickness", "displaystyle", "scriptlevel", "minsize", "maxsize"}
-MATH_ATTRIBUTES |= {"columnalign", "notation"}
+MATH_ATTRIBUTES |= {"columnalign", "notation", "alttext"}
 
 
 def _only_embedded_images(tag: str, attribute: str, value: str) -> str | None:

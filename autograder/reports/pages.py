@@ -1,5 +1,7 @@
 """The templates, loaded once. Whatever goes into them is escaped unless a filter here made it."""
 
+import base64
+import hashlib
 import re
 from functools import cache, lru_cache
 from pathlib import Path
@@ -45,7 +47,14 @@ def _environment() -> Environment:
         "instructors": lambda text: Markup(markup.instructors_markdown(text)),
         "output": lambda forms: Markup(markup.output_html(forms)),
     }
+    environment.globals["script_hash"] = _script_hash
     return environment
+
+
+def _script_hash(name: str) -> str:
+    """As a content security policy names the one script that it allows."""
+    digest = hashlib.sha256(_environment().get_template(name).render().encode()).digest()
+    return f"sha256-{base64.b64encode(digest).decode()}"
 
 
 @lru_cache(maxsize=256)

@@ -23,12 +23,7 @@ def choose_column(sheet: Sheet, lesson: str, wanted: str | None) -> Column:
             "Create the assignment there, and download the sheet again."
         )
     name = lesson if wanted is None else wanted
-    terms = _terms(name)
-    fitting = (
-        [one for one in columns if one.heading == name.strip()]
-        or [one for one in columns if terms in (_terms(one.heading), _terms(one.title))]
-        or [one for one in columns if _terms(one.title) - FILLERS == terms - FILLERS != set()]
-    )
+    fitting = columns_named(sheet, name)
     if len(fitting) == 1:
         return fitting[0]
     if wanted is None and len(columns) == 1 and _may_be_for(sheet, columns[0], lesson):
@@ -36,6 +31,15 @@ def choose_column(sheet: Sheet, lesson: str, wanted: str | None) -> Column:
     options = "".join(f'\n  --column "{one.heading}"' for one in (fitting or columns)[:SHOWN])
     problem = "More than one column fits" if fitting else "No column for marks is named"
     raise Refusal(f'{problem} "{name}". Say which to fill:{options}')
+
+
+def columns_named(sheet: Sheet, name: str) -> list[Column]:
+    columns, terms = sheet.layout.columns, _terms(name)
+    return (
+        [one for one in columns if one.heading == name.strip()]
+        or [one for one in columns if terms in (_terms(one.heading), _terms(one.title))]
+        or [one for one in columns if _terms(one.title) - FILLERS == terms - FILLERS != set()]
+    )
 
 
 def _terms(title: str) -> set[str]:

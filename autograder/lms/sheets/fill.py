@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from autograder.lms.sheets.columns import choose_column, stated_maximum, written_decimal
 from autograder.lms.sheets.layout import Layout, StudentRow
-from autograder.lms.sheets.sheet import read_sheet
+from autograder.lms.sheets.sheet import OTHER_IDS, read_sheet
 from autograder.model.errors import Refusal
 from autograder.model.matching import By, Matching, match
 
@@ -100,7 +100,7 @@ def _match(layout: Layout, marks: list[SheetMark], matches: dict[str, str]) -> M
         raise Refusal("A student has more than one mark for this lesson.")
     if strangers := sorted(matches.keys() - students.keys()):
         raise Refusal(f"--match names {strangers[0]}, who has no submission for this lesson.")
-    by_name = layout.lms == "Brightspace"
+    by_name = layout.lms in OTHER_IDS
     matching = match(people, students, matches, foreign_numbers=by_name)
     if matching.doubts:
         doubts = "".join(f"\n  {doubt}" for doubt in dict.fromkeys(matching.doubts.values()))
@@ -114,7 +114,7 @@ def _match(layout: Layout, marks: list[SheetMark], matches: dict[str, str]) -> M
     ]
     if by_name and any(lost) and not any(person.name for person in people):
         raise Refusal(
-            "Brightspace's downloads are matched by name, and this sheet has no names. "
+            "This LMS's downloads are matched by name, and this sheet has no names. "
             "Export it again with Last Name and First Name ticked."
         )
     if lost and not matching.places:

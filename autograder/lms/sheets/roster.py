@@ -2,7 +2,7 @@
 
 from autograder.lms import plain
 from autograder.lms.sheets.layout import StudentRow
-from autograder.lms.sheets.sheet import GRADE_SHEETS, Sheet, read_sheet
+from autograder.lms.sheets.sheet import GRADE_SHEETS, OTHER_IDS, Sheet, read_sheet
 from autograder.model.errors import Refusal
 from autograder.model.student import PLAIN, Identity
 
@@ -22,8 +22,7 @@ def read_roster(data: bytes, lesson: str) -> tuple[Identity, ...]:
 
 
 def identity_in(sheet: Sheet, entry: StudentRow, lesson: str) -> Identity:
-    # Brightspace's sheet has the institution's ids, and not the numbers of its own download.
-    source = PLAIN if sheet.layout.lms in ("", "Brightspace") else sheet.layout.lms
+    source = PLAIN if sheet.layout.lms in ("", *OTHER_IDS) else sheet.layout.lms
     return Identity(entry.person, source, lesson)
 
 

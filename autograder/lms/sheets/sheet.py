@@ -18,11 +18,14 @@ MOST_COLUMNS = 5_000
 MOST_CELLS = 5_000_000  # Short rows under a wide header take few bytes but much time.
 HEADER_WITHIN = 20
 TOTALS = {"", "total", "totals", "sum", "average", "mean", "count"}
+# These sheets have the institution's ids, and not the numbers of their LMS's downloads.
+OTHER_IDS = ("Brightspace", moodle.GRADEBOOK)
 GRADE_SHEETS: tuple[Format, ...] = (
     canvas.read_sheet,
     brightspace.read_sheet,
     blackboard.read_sheet,
     moodle.read_sheet,
+    moodle.read_gradebook,
 )
 
 
