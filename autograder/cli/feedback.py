@@ -68,7 +68,8 @@ def _places(
     """Each place in the zip, with the students who would be given what is there."""
     if lms not in UPLOADS:
         return {f"{student}/": [student] for student in latest}
-    places, teams = defaultdict(list), defaultdict(list)
+    places: dict[str, list[str]] = defaultdict(list)
+    teams = defaultdict(list)
     for student, attempt in latest.items():
         teams[attempt.who[0]].append(student)
     owners = {

@@ -28,7 +28,8 @@ def shaded(text: str, is_code: bool, shared: set[int]) -> list[tuple[str, bool]]
     """The text in pieces, each with whether it is part of a shared run."""
     text, pattern, length = text[:MAX_COMPARED], *_kind(is_code)
     spans = [found.span() for found in pattern.finditer(text) if found[1]]
-    pieces, done = [], 0
+    pieces: list[tuple[str, bool]] = []
+    done = 0
     for place, run in enumerate(_runs(text, is_code)):
         if run in shared:
             start, end = max(done, spans[place][0]), spans[place + length - 1][1]
