@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo study test lint audit benchmark
+.PHONY: demo study test colab lint audit benchmark
 
 demo: .venv/installed
 	$(BIN)/bayeslab demo
@@ -13,6 +13,10 @@ study: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n auto --dist loadgroup
+
+# One-file notebooks on Colab's library versions. LESSON=02 runs only that one.
+colab: .venv/installed-dev .venv/colab/installed
+	COLAB_PYTHON=.venv/colab/bin/python $(BIN)/python -m pytest -q tests/colab -k "$(LESSON)"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -39,4 +43,9 @@ $(BIN)/python:
 
 .venv/installed-dev: .venv/installed
 	$(INSTALL) -e '.[dev]'
+	touch $@
+
+.venv/colab/installed: tests/colab/requirements.txt | $(BIN)/python
+	$(BIN)/python -m venv --clear .venv/colab
+	.venv/colab/bin/python -m pip install --quiet --disable-pip-version-check --no-deps -r $<
 	touch $@

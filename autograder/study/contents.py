@@ -20,7 +20,7 @@ class StudyContents(AsyncLargeFileManager):
         _show_stills(model["content"])
         if model["path"] == welcome.NAME:
             cell = welcome.refresh(model["content"], Path(self.root_dir))
-            # The output was made just now, by us. JupyterLab obeys buttons in trusted cells only.
+            # The output was made just now, by us. JupyterLab runs scripts in trusted cells only.
             cell.metadata["trusted"] = True
         return model
 

@@ -1,9 +1,9 @@
 // Brings the syllabus up to date when it comes back into view. It needs no kernel.
 (() => {
   const syllabus = document.currentScript.previousElementSibling;
-  const settings = document.getElementById("jupyter-config-data");
-  if (!settings) return; // An editor other than JupyterLab.
-  const { baseUrl, token } = JSON.parse(settings.textContent);
+  const settings = document.getElementById("jupyter-config-data")?.textContent ?? "{}";
+  const { bayeslabStudy, baseUrl, token } = JSON.parse(settings);
+  if (!bayeslabStudy) return; // Any other server would send the page as it was last saved.
   let shown = "";
 
   async function refresh() {

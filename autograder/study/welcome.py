@@ -17,7 +17,7 @@ from course.progress_file import MARKS, Progress
 NAME = "Welcome.ipynb"
 CELL = "syllabus"
 CODE = """\
-# Run this cell to refresh your progress.
+# Outside `bayeslab study`, run this cell to refresh your progress.
 from autograder.study.welcome import show
 
 show()"""

@@ -18,13 +18,18 @@ if (box.bottom < view.top + 80 || box.top > view.bottom - 80) {
     }
 }
 """
+# It presses Ctrl+S, once this script has left the output, and only if this notebook is in front.
 SAVE = """
-const button = document.createElement("button");
-button.dataset.commandlinkerCommand = "docmanager:save";
-if (cell.closest(".jp-NotebookPanel").contains(document.activeElement)) {
-    output.appendChild(button).click();
-    button.remove();
-}
+const keys = {key: "s", keyCode: 83, bubbles: true, cancelable: true};
+keys[/Mac/.test(navigator.platform) ? "metaKey" : "ctrlKey"] = true;
+const save = (tries) => {
+    if (output.isConnected && tries) return setTimeout(save, 50, tries - 1);
+    const focus = document.activeElement;
+    if (focus === document.body || cell.closest(".jp-NotebookPanel").contains(focus)) {
+        cell.dispatchEvent(new KeyboardEvent("keydown", keys));
+    }
+};
+save(30);
 """
 IN_A_CELL = """
 const output = typeof element === "undefined" ? null : element;

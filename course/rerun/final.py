@@ -10,7 +10,8 @@ from course.guide.outline import notebooks_of
 from course.rerun.live import print_live_report, unsaved_answers
 from course.session import Session
 
-SECONDS_TO_SAVE = 3
+# After Run All, the page may be well behind the kernel.
+SECONDS_TO_SAVE = 10
 
 
 def check_finally(

@@ -2,9 +2,21 @@
 
 import re
 
+import nbformat
 import pytest
 
+from autograder.authoring.source import LessonSource
+from autograder.authoring.walkthrough import filled, reference_answers, release
+from autograder.model.course import BUNDLED, Course
+from autograder.study.launch import set_up
+from course.progress_file import Progress
+
 expect = pytest.importorskip("playwright.sync_api").expect
+SCROLL_ON = """view => {
+    const before = view.scrollTop;
+    view.scrollBy(0, 600);
+    if (view.scrollTop === before) view.scrollTo(0, 0);
+}"""
 
 
 class Lab:
@@ -23,7 +35,7 @@ class Lab:
         )
 
     def cell(self, text):
-        """JupyterLab draws only the cells near the window, so this scrolls down until it is met."""
+        """JupyterLab draws only the cells near the window, so this scrolls until it is met."""
         cell = self.panel.locator(".jp-CodeCell").filter(
             has=self.page.locator(".cm-content", has_text=text)
         )
@@ -31,17 +43,20 @@ class Lab:
         for _ in range(200):
             if cell.first.is_visible():
                 break
-            window.evaluate("element => element.scrollBy(0, 200)")
+            window.evaluate(SCROLL_ON)
             self.page.wait_for_timeout(150)
         return cell.first
 
-    def run(self, text, typed=None):
-        """Run the cell that holds `text`, after typing over it if asked. Returns its output."""
+    def edit(self, text, typed=None):
         self.cell(text).locator(".cm-content").click()
         expect(self.cell(text).locator(".cm-content")).to_be_focused()
         if typed:
             self.page.keyboard.press("ControlOrMeta+a")
             self.page.keyboard.insert_text(typed)
+
+    def run(self, text, typed=None):
+        """Run the cell that holds `text`, after typing over it if asked. Returns its output."""
+        self.edit(text, typed)
         self.page.keyboard.press("Control+Enter")
         cell = self.cell(typed or text)
         expect(cell.locator(".jp-InputPrompt")).to_have_text(re.compile(r"\[\d+\]"))
@@ -55,6 +70,10 @@ class Lab:
         editor.click()
         self.page.keyboard.insert_text(typed)
         return self.run(typed)
+
+    def choose(self, menu, item):
+        self.page.locator(".lm-MenuBar-item", has_text=menu).click()
+        self.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
 
     def bring_forward(self):
         self.page.locator(".lm-DockPanel-tabBar .lm-TabBar-tab", has_text=self.name).click()
@@ -90,11 +109,11 @@ def test_from_the_welcome_page_to_a_solved_exercise(page, serve, tmp_path):
         assert figure.evaluate(pixels) != before
 
         welcome.bring_forward()
-        welcome.panel.get_by_role("button", name="Refresh progress").click()
         expect(row).to_contain_text("1 of 11 solved")
+        row.get_by_role("link").click()
+        expect(lab.panel).to_be_visible()
 
         # The page is also current when it is opened anew, with nothing run in it.
-        lab.bring_forward()
         expect(lab.run_new('reveal("hand_means")')).to_contain_text("use=True")
         page.goto(url + "&reset")
         expect(row).to_contain_text("1 of 11 solved, 1 revealed")
@@ -103,3 +122,45 @@ def test_from_the_welcome_page_to_a_solved_exercise(page, serve, tmp_path):
         settings = page.locator("#jupyter-config-data").evaluate("e => JSON.parse(e.textContent)")
         assert settings["news"] == {"disabled": True}
         assert not settings["extensionManager"]["can_install"]
+
+
+def test_coming_back_to_a_lesson_and_handing_it_in(page, serve, tmp_path, capsys):
+    fish = LessonSource(Course(BUNDLED), "01_fish")
+    right = reference_answers(fish)
+    wrong = {
+        "hand_means_answer": "hand_means = [3, 2, 1]",
+        "hand_variances_answer": "hand_variances = [1, 2, 3]",
+    }
+    notebook = filled(release(fish), right | wrong)
+    notebook.cells = [c for c in notebook.cells if not re.match(r"widgets\.|plots\.", c.source)]
+    set_up(tmp_path)
+    Progress.open("01_fish", tmp_path / "01_fish").note_check("hand_variances", "failed")
+    nbformat.write(notebook, path := tmp_path / "01_fish" / "01_fish.ipynb")
+
+    with serve("study", tmp_path) as url:
+        page.goto(url)
+        welcome, lab = Lab(page, "Welcome.ipynb"), Lab(page, "01_fish.ipynb")
+        welcome.ready()
+        welcome.panel.get_by_role("link").first.click()
+        expect(lab.panel.get_by_text("A trawler").last).to_be_visible()
+        lab.ready()
+
+        # The run goes past the exercise that was skipped, and the view goes to where it stops.
+        lab.choose("Kernel", "Restart Kernel and Run All Cells…")
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+        expect(lab.panel.get_by_text("✗ hand_variances is not right yet")).to_be_in_viewport()
+        check = lab.cell('check("hand_variances")')
+        expect(check.get_by_text("Hint 2 of")).to_be_hidden()
+        check.get_by_text("Hint 1 of").click()
+        expect(check.get_by_text("Hint 2 of")).to_be_visible()
+
+        # Nothing here saves the notebook but `final_check` itself.
+        for cell, code in reversed(wrong.items()):
+            lab.edit(code, right[cell])
+        lab.choose("Run", "Run All Cells")
+        expect(lab.cell("final_check()")).to_contain_text("✓ Ready to hand in.")
+        lab.edit("def log_joint", "log_joint = None")
+        expect(lab.run("final_check()")).to_contain_text("✗ log_joint")
+
+    assert "application/javascript" not in path.read_text(encoding="utf-8")
+    assert "eavesdrop" not in capsys.readouterr().out  # That is the server's log.
