@@ -129,12 +129,12 @@ def test_coming_back_to_a_lesson_and_handing_it_in(page, serve, tmp_path, capsys
     right = reference_answers(fish)
     wrong = {
         "hand_means_answer": "hand_means = [3, 2, 1]",
-        "hand_variances_answer": "hand_variances = [1, 2, 3]",
+        "normal_pdf_answer": "normal_pdf = None",
     }
     notebook = filled(release(fish), right | wrong)
     notebook.cells = [c for c in notebook.cells if not re.match(r"widgets\.|plots\.", c.source)]
     set_up(tmp_path)
-    Progress.open("01_fish", tmp_path / "01_fish").note_check("hand_variances", "failed")
+    Progress.open("01_fish", tmp_path / "01_fish").note_check("normal_pdf", "failed")
     nbformat.write(notebook, path := tmp_path / "01_fish" / "01_fish.ipynb")
 
     with serve("study", tmp_path) as url:
@@ -148,14 +148,14 @@ def test_coming_back_to_a_lesson_and_handing_it_in(page, serve, tmp_path, capsys
         # The run goes past the exercise that was skipped, and the view goes to where it stops.
         lab.choose("Kernel", "Restart Kernel and Run All Cells…")
         page.locator(".jp-Dialog .jp-mod-accept").click()
-        expect(lab.panel.get_by_text("✗ hand_variances is not right yet")).to_be_in_viewport()
-        check = lab.cell('check("hand_variances")')
+        expect(lab.panel.get_by_text("✗ normal_pdf is not right yet")).to_be_in_viewport()
+        check = lab.cell('check("normal_pdf")')
         expect(check.get_by_text("Hint 2 of")).to_be_hidden()
         check.get_by_text("Hint 1 of").click()
         expect(check.get_by_text("Hint 2 of")).to_be_visible()
 
         # Nothing here saves the notebook but `final_check` itself.
-        for cell, code in reversed(wrong.items()):
+        for cell, code in wrong.items():
             lab.edit(code, right[cell])
         lab.choose("Run", "Run All Cells")
         expect(lab.cell("final_check()")).to_contain_text("✓ Ready to hand in.")
