@@ -7,6 +7,7 @@ import logging
 import shutil
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +17,18 @@ from nbformat import NotebookNode
 from autograder.authoring.execute import executed
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import worked_answers
+from autograder.grading.masters import read_master
 from autograder.model.errors import Refusal
 from autograder.model.files import write_whole
 from autograder.model.lesson import PRIVATE
 from autograder.model.released import for_students
 from course.checking.frozen import FrozenLesson
 from course.checking.judge import caller_in, judge
+from course.repair.cells import pack_cells, unpack_cells
 
 
 def build_lesson(source: LessonSource) -> None:
-    public = source.freeze().dumps()
+    public = replace(source.freeze(), handed_out=_handed_out(source)).dumps()
     with _stage(source) as stage:
         (stage / source.frozen_path.name).write_text(public, encoding="utf-8")
         master = executed(source.master, stage, source.text_path)
@@ -93,6 +96,14 @@ def _release(source: LessonSource, stage: Path) -> dict[Path, bytes]:
     return {release / name: data for name, data in (own | for_students(files, *texts)).items()}
 
 
+def _handed_out(source: LessonSource) -> str:
+    """The cells as the grader reads them, so that `final_check` can mend a notebook as it does."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, source.master_path.name)
+        path.write_bytes(_dumps(source.master))
+        return pack_cells(read_master(source.course, path))
+
+
 def _text(notebook: Any) -> str:
     return "\n".join("".join(cell["source"]) for cell in notebook["cells"])
 
@@ -108,6 +119,10 @@ def _frozen_is_current(source: LessonSource) -> bool:
     if not source.frozen_path.is_file():
         return False
     stored = FrozenLesson.read(source.frozen_path)
+    if not stored.handed_out or unpack_cells(stored.handed_out) != unpack_cells(
+        _handed_out(source)
+    ):
+        return False
     call = caller_in({name: exercise.reference for name, exercise in source.exercises.items()})
     return stored.fingerprint == source.fingerprint and all(
         judge(check, call).passed for check in stored.checks.values()

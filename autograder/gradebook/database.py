@@ -10,9 +10,9 @@ import nbgrader
 import sqlalchemy
 from nbgrader import api
 
-from autograder.model.assignment import Master
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
+from course.repair.cells import Master
 
 
 @contextlib.contextmanager

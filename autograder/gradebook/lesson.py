@@ -16,11 +16,11 @@ from autograder.gradebook.late import LateWork
 from autograder.gradebook.record import Record
 from autograder.gradebook.rubrics import rubrics_of
 from autograder.gradebook.written import harmless
-from autograder.model.assignment import Master
 from autograder.model.facts import Decision, Fact, HandInTime, Inbox
 from autograder.model.grade import Concern, Grade
 from autograder.model.people import squashed, words
 from autograder.model.student import Student
+from course.repair.cells import Master
 
 
 @dataclass(frozen=True)

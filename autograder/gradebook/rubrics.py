@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from autograder.gradebook.directory import of_kind
-from autograder.model.assignment import Master
 from autograder.model.facts import Fact, RubricChange, RubricCopy
 from autograder.model.result import Key
 from autograder.model.rubric import Rubric, RubricItem, guide_of
+from course.repair.cells import Master
 
 
 def rubrics_of(masters: list[Master], facts: list[Fact]) -> dict[Key, Rubric]:

@@ -18,11 +18,11 @@ from autograder.gradebook.record import Record
 from autograder.gradebook.rows import Rows
 from autograder.gradebook.sync import has_gradebook, up_to_date
 from autograder.gradebook.written import Cell, Found, Remark, Typed, Written, to_write, untouched
-from autograder.model.assignment import Master
 from autograder.model.facts import Acceptance, Attempt, Due, Inbox, Roster
 from autograder.model.grade import Grade
 from autograder.model.result import label
 from autograder.model.student import Identity, Student
+from course.repair.cells import Master
 
 FINGERPRINT = "format 1"
 RosterReader = Callable[[bytes, str], tuple[Identity, ...]]

@@ -6,11 +6,11 @@ import re
 from typing import Any
 
 from autograder.grading.outputs import CellRun, Output, describe_error
-from autograder.grading.repair.arrange import Step
 from autograder.grading.runs import NotebookRun
-from autograder.model.assignment import Master
 from autograder.model.markup import image_address, output_html, students_markdown
 from course.checking.judge import Verdict
+from course.repair.arrange import Step
+from course.repair.cells import Master
 
 # Where the marker's model answer and rubric are kept. No stock template prints it.
 GUIDE = "bayeslab_guide"

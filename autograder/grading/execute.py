@@ -2,12 +2,12 @@
 
 from autograder.grading.plain_run import run_plain
 from autograder.grading.player import Player
-from autograder.grading.repair.arrange import Step
 from autograder.grading.repair.choose import Selection
 from autograder.grading.runs import NotebookRun
 from autograder.model.assignment import Assignment
 from autograder.sandbox.runner import Runner
 from autograder.sandbox.workspace import Files
+from course.repair.arrange import Step
 
 
 def working_files(assignment: Assignment, choice: Selection) -> Files:

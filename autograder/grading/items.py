@@ -1,15 +1,19 @@
 """Turn a notebook's run into marks, each with what its feedback shows."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 from autograder.grading.outputs import CellRun, score_test
-from autograder.grading.repair.arrange import Step
 from autograder.grading.runs import NotebookRun
-from autograder.model.assignment import Assignment, Master, MasterCell, normalise
+from autograder.grading.writing import SENTENCE, Writing, Writings, is_question
+from autograder.model.assignment import Assignment
 from autograder.model.result import Answer, Item, Review
+from course.repair.arrange import Step
+from course.repair.cells import Master, MasterCell, normalise
 
 MAX_SHOWN = 50_000
+Groups = dict[Step, list[Step]]
 
 
 def items_of(
@@ -17,47 +21,79 @@ def items_of(
 ) -> list[Item]:
     """One item for each graded cell, in the master's order."""
     placed = {id(step.master): step for step in steps if step.master}
-    helpers = _added_cells(steps)
+    above, below = _added_cells(steps)
+    writings = Writings(master, steps)
     items: list[Item] = []
-    answers: list[Answer] = []
+    own: list[Step] = []
     prompt = ""
     for cell in master.cells:
         step = placed.get(id(cell))
         if step and (cell.is_answer or cell.is_graded):
-            answers += [_answer(helper, run, assignment) for helper in helpers.get(step, [])]
-        if step and cell.is_answer:
-            answers.append(_answer(step, run, assignment))
+            own += [*above[step], *[step] * cell.is_answer, *below[step]]
         if step and cell.is_graded:
             item = (
-                _manual(master, cell, step)
-                if not cell.is_test
-                else _test(assignment, master, step, run)
+                _test(assignment, master, step, run)
+                if cell.is_test
+                else _manual(master, cell, step)
             )
-            item.prompt, item.answers = (
-                _last_section(cell.released if cell.is_task else prompt),
-                answers,
-            )
+            item.prompt = _last_section(cell.released if cell.is_task else prompt)
+            item.answers = [_answer(each, run, assignment) for each in own]
+            if not cell.is_test:
+                _add_writing(item, step, own, writings)
             items.append(_with_cause(item))
-            answers, prompt = [], ""
+            own, prompt = [], ""
         elif cell.kind == "markdown":
             prompt = cell.released
     # Answers below the last graded cell can still have a marker's comment.
+    answers = [_answer(each, run, assignment) for each in own]
     return items + [Item(master.name, "", 0, None, answers=answers)] * bool(answers)
 
 
-def _added_cells(steps: list[Step]) -> dict[Step, list[Step]]:
-    """The student's own cells, each with the answer or graded cell that it leads up to."""
-    groups: dict[Step, list[Step]] = {}
+def _added_cells(steps: list[Step]) -> tuple[Groups, Groups]:
+    """The student's own cells: those that lead up to each answer or test, and those that go on.
+
+    Work on a task is written anywhere below it. An answer goes on until the instructor's next cell.
+    """
+    above: Groups = defaultdict(list)
+    below: Groups = defaultdict(list)
     added: list[Step] = []
-    task = None
+    task = question = None
     for step in steps:
         if step.is_added and step.source.strip():
-            # Work on a task is written below it.
-            (groups[task] if task else added).append(step)
+            if goes_on := task or question:
+                below[goes_on].append(step)
+            # Code below a written answer may as well be a helper for the next exercise.
+            if not task and (not question or step.kind == "code"):
+                added.append(step)
         elif step.master and (step.master.is_answer or step.master.is_graded):
-            groups[step], added = added, []
+            above[step], added = added, []
             task = step if step.master.is_task else None
-    return groups
+            question = step if is_question(step) else None
+        elif step.source.strip():
+            question = None
+    return above, below
+
+
+def _add_writing(item: Item, step: Step, shown: list[Step], writings: Writings) -> None:
+    """A few words in the answer's cell may only point to where the answer is."""
+    if not is_question(step):
+        found = [Writing(step, step.written, "in the task's cell")] * bool(step.written)
+    elif item.score == 0 or len(step.source.split()) < (SENTENCE if step.kind != "code" else 1):
+        found = writings.anywhere(step)
+    else:
+        found = writings.in_prompt(step)
+    for each in found:
+        if each.step.is_added and each.step in shown:
+            item.answers[shown.index(each.step)].found = each.where
+        else:
+            pictures, text = each.step.attachments, each.text[:MAX_SHOWN]
+            item.answers.append(
+                Answer("", "markdown", text, attachments=pictures, found=each.where)
+            )
+    if found and item.has_lost_marks:
+        item.is_attempted = True
+        message = f"{item.grade_id} is blank, but there is writing {found[0].where}."
+        item.reviews.append(Review("There is writing outside a blank answer's cell", message))
 
 
 def _answer(step: Step, run: NotebookRun, assignment: Assignment) -> Answer:

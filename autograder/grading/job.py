@@ -1,32 +1,30 @@
 """The whole job for one submission. It touches no course folder, so it can run on any machine."""
 
-import re
 from dataclasses import replace
 
 from autograder.grading.autograded import autograded_notebook
+from autograder.grading.control import Control
 from autograder.grading.execute import run_notebooks, working_files
 from autograder.grading.items import items_of
+from autograder.grading.obstacles import missing_module
 from autograder.grading.pictures import attach_pictures
-from autograder.grading.repair.arrange import Step, repair
 from autograder.grading.repair.choose import choose
+from autograder.grading.reviews import review_losses
 from autograder.grading.runs import NotebookRun
-from autograder.model.assignment import Assignment, Master
+from autograder.model.assignment import Assignment
 from autograder.model.attempt import File
 from autograder.model.errors import Refusal, Unreadable
 from autograder.model.result import Graded, Item, Result
 from autograder.sandbox.runner import Runner
-
-# What a notebook raises when confinement, or the machine, withholds something that it needs.
-WITHHELD = re.compile(
-    r"PermissionError|FileNotFoundError|ModuleNotFoundError|ImportError|URLError|ConnectionError"
-    r"|gaierror|MemoryError"
-)
+from course.repair.arrange import as_given, repair
 
 
-def grade_work(runner: Runner, assignment: Assignment, work: list[File]) -> Graded:
+def grade_work(
+    runner: Runner, assignment: Assignment, control: Control, work: list[File]
+) -> Graded:
     """A fault that one submission sets off holds that submission, and the others go on."""
     try:
-        return _grade(runner, assignment, work)
+        return _grade(runner, assignment, control, work)
     except (Refusal, OSError):
         raise
     except Unreadable as error:
@@ -37,7 +35,7 @@ def grade_work(runner: Runner, assignment: Assignment, work: list[File]) -> Grad
     return Graded(Result(cause, uses=uses, retry=retry), {})
 
 
-def _grade(runner: Runner, assignment: Assignment, work: list[File]) -> Graded:
+def _grade(runner: Runner, assignment: Assignment, control: Control, work: list[File]) -> Graded:
     choice = choose(assignment, work)
     result = choice.result
     if result.held:
@@ -52,11 +50,13 @@ def _grade(runner: Runner, assignment: Assignment, work: list[File]) -> Graded:
         if run := runs.get(master.name):
             steps = repaired[master.name].steps
             attach_pictures(steps, choice.files)
-            result.items += items_of(assignment, master, steps, run)
+            items = items_of(assignment, master, steps, run)
+            review_losses(items, steps, run, control, assignment)
+            result.items += items
             result.notes += repaired[master.name].notes + _notes(run)
             result.seconds += run.seconds
         else:
-            steps, run = _as_given(master, "released"), NotebookRun()
+            steps, run = as_given(master, "released"), NotebookRun()
             result.items += map(_not_handed_in, items_of(assignment, master, steps, run))
         files[f"{master.name}.ipynb"] = autograded_notebook(master, steps, run)
     return Graded(result, files)
@@ -67,40 +67,9 @@ def _not_handed_in(item: Item) -> Item:
 
 
 def _notes(run: NotebookRun) -> list[str]:
-    notes = [f"It imports {name}, which failed." for name in sorted(run.refused_imports)]
+    errors = [error for ran in run.cells.values() for error in ran.errors]
+    missing = run.refused_imports | {missing_module(e["ename"], e["evalue"]) for e in errors}
+    notes = [f"It imports {name}, which failed." for name in sorted(missing - {""})[:5]]
     for step, stopped in run.stopped.items():
         notes.append(f"{step.master.grade_id if step.master else 'An added cell'}: {stopped}")
     return notes
-
-
-def _as_given(master: Master, text: str) -> list[Step]:
-    """The master as a notebook to run: as `released`, or as the `model` with its solutions."""
-    return [
-        Step(cell.kind, getattr(cell, text), position, cell if cell.role else None, tags=cell.tags)
-        for position, cell in enumerate(master.cells)
-    ]
-
-
-def rehearse(runner: Runner, assignment: Assignment) -> None:
-    """If the instructor's own solution cannot run here, every student would get 0 for it."""
-    if assignment.checks:  # A lesson's checks bring their own inputs.
-        return runner.require_working()
-    solved = [(master, _as_given(master, "model")) for master in assignment.masters]
-    notebooks = {
-        f"{m.name}.ipynb": autograded_notebook(m, steps, NotebookRun()) for m, steps in solved
-    }
-    files = {k: v for k, v in assignment.support.items() if k not in assignment.given_files}
-    runs = run_notebooks(runner, assignment, [steps for _, steps in solved], files | notebooks)
-    for (master, steps), run in zip(solved, runs):
-        items = items_of(assignment, master, steps, run)
-        if not any(item.score == 0 < item.points and not item.is_manual for item in items):
-            continue
-        for step, shown in run.cells.items():
-            ran = shown.sealed or shown
-            if any(WITHHELD.match(error["ename"]) for error in ran.errors):
-                raise Refusal(
-                    f"Your own {master.name}.ipynb fails when it is run as a submission is, so "
-                    f"nobody was graded. In cell {step.position + 1:g}:\n{ran.problem}\n"
-                    "Student code has no network, and reads only the assignment's own folder. "
-                    "Name other folders in c.Grading.readable, or use --unconfined."
-                )

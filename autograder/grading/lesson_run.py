@@ -14,7 +14,6 @@ from autograder.grading.lesson_script import call_request, exercise_of, lesson_s
 from autograder.grading.outputs import UNDRAWN_FIGURE, CellRun
 from autograder.grading.player import Player, Replies, cell_runs
 from autograder.grading.references import References
-from autograder.grading.repair.arrange import Step
 from autograder.grading.runs import NotebookRun
 from autograder.grading.saved import with_saved_figures
 from autograder.model.errors import Refusal, Unreadable
@@ -24,6 +23,7 @@ from course.checking.frozen import Check
 from course.checking.hidden import explain_hidden
 from course.checking.judge import Verdict, judge
 from course.checking.probe import Outcome
+from course.repair.arrange import Step
 
 
 def run_lesson(player: Player, steps: list[Step]) -> NotebookRun:
@@ -58,6 +58,7 @@ class _Attempt:
         with self._ending:
             replies = self._play()
             self._judge_public(replies)
+            public = dict(self.verdicts)
             with _saying_nothing():
                 self._judge_hidden()
                 self._follow_through()
@@ -65,7 +66,7 @@ class _Attempt:
         cells = dict.fromkeys(self.figures, CellRun([UNDRAWN_FIGURE])) | cells
         stopped = {step: reply.stopped for step, reply in replies.items() if reply.stopped}
         stopped |= {self.cells[name]: why for name, why in self._stopped.items()}
-        return NotebookRun(with_saved_figures(cells), self.verdicts, stopped)
+        return NotebookRun(with_saved_figures(cells), self.verdicts, stopped, public=public)
 
     def _judge_public(self, replies: Replies) -> None:
         for name, step in self.cells.items():

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from autograder.grading.player import Script
-from autograder.grading.repair.arrange import Step
 from autograder.grading.runs import runnable
 from autograder.grading.saved import saved_figures
 from autograder.model.assignment import Assignment
-from autograder.model.names import defined_names, global_names
 from autograder.sandbox.session import Request
 from course.checking.frozen import Check
+from course.repair.arrange import Step
+from course.repair.names import defined_names, global_names
 
 ONE_PLOT = re.compile(r"plots\.\w+\([^;\n]*\)")
 

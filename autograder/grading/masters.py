@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from autograder.grading.supported import unsupported
-from autograder.model.assignment import Master, MasterCell
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
 from autograder.model.files import write_whole
+from course.repair.cells import Master, MasterCell
 
 
 def cached_masters(course: Course, paths: list[Path], cache: Path, key: str) -> list[Master]:

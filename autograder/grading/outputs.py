@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.model.assignment import MasterCell
 from autograder.model.limits import UNDRAWN
+from course.repair.cells import MasterCell
 
 Output = dict[str, Any]
 UNDRAWN_FIGURE = {

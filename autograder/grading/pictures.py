@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 
-from autograder.grading.repair.arrange import Step
 from autograder.grading.repair.place import REPEAT
-from autograder.grading.repair.read import MAX_PICTURES
 from autograder.model.markup import IMAGE_TYPES
+from course.repair.arrange import Step
+from course.repair.cells import MAX_PICTURES
 
 LINK = re.compile(
     r"""!\[(?P<alt>[^\[\]\n]*)\]\((?P<target>(?:[^()\n]|\(\d+\))+)\)

@@ -16,11 +16,11 @@ from autograder.grading.outputs import (
     score_test,
 )
 from autograder.grading.player import Player, Script, cell_runs, set_up_of
-from autograder.grading.repair.arrange import Step
 from autograder.grading.runs import NotebookRun, runnable
 from autograder.grading.saved import saved_figures, with_saved_figures
 from autograder.model.assignment import Assignment
-from autograder.model.names import defined_names, global_names
+from course.repair.arrange import Step
+from course.repair.names import defined_names, global_names
 
 Cells = dict[Step, CellRun]
 

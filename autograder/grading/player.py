@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator
 
 from autograder.grading.outputs import CellRun, vetted
-from autograder.grading.repair.arrange import Step
 from autograder.model.assignment import Assignment
 from autograder.model.errors import Unreadable
 from autograder.sandbox.runner import Runner
 from autograder.sandbox.session import Died, Killed, Reply, Request, Session
 from autograder.sandbox.workspace import Workspace
+from course.repair.arrange import Step
 
 MAX_RESTARTS = 50
 # A cell that asks the time, or who it is, would give a fork a stale answer.

@@ -17,8 +17,9 @@ from autograder.model.limits import Setup
 from autograder.model.released import for_students
 
 if TYPE_CHECKING:
-    from autograder.model.assignment import Assignment, Master
+    from autograder.model.assignment import Assignment
     from course.checking.hidden import FullCheck
+    from course.repair.cells import Master
 
 # The settings that can change an automatic mark, beside those in Setup.
 MARKING_SETTINGS = """
@@ -150,14 +151,15 @@ def _draw_checks(
     try:
         exercises = source.exercises
         checks = {test: FullCheck.draw(exercises[test], seed, exercises) for test in tests}
-        lent = {name for check in checks.values() for name in check.may_borrow}
+        called = [name for name in tests if not checks[name].public.is_fixed]
+        lent = {*called, *(name for check in checks.values() for name in check.may_borrow)}
         return checks, {name: pack(exercises[name].reference) for name in lent}
     except Exception as error:
         raise source.refusal(error) from error
 
 
 def _other_assignments(course: Course, name: str) -> dict[str, frozenset[str]]:
-    from autograder.model.assignment import normalise
+    from course.repair.cells import normalise
 
     others = {}
     for other in set(course.assignments()) - {name}:

@@ -4,7 +4,6 @@ from autograder.grading.execute import working_files
 from autograder.grading.lesson_script import cell_request, exercise_of
 from autograder.grading.outputs import CellRun
 from autograder.grading.player import Player, cell_runs
-from autograder.grading.repair.arrange import Step, repair
 from autograder.grading.repair.choose import choose
 from autograder.grading.runs import runnable
 from autograder.model.assignment import Assignment
@@ -12,6 +11,7 @@ from autograder.model.attempt import File
 from autograder.model.errors import Unreadable
 from autograder.sandbox.runner import Runner
 from autograder.sandbox.session import Request
+from course.repair.arrange import Step, repair
 
 
 def redraw(

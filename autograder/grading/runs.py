@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from autograder.grading.outputs import CellRun
-from autograder.grading.repair.arrange import Step
+from course.repair.arrange import Step
 
 if TYPE_CHECKING:
     from course.checking.judge import Verdict
@@ -22,9 +22,9 @@ class NotebookRun:
     stopped: dict[Step, str] = field(default_factory=dict)
     refused_imports: set[str] = field(default_factory=set)
     seconds: float = 0.0
+    # The verdicts on the public examples alone, as `check` gives them.
+    public: dict[str, "Verdict"] = field(default_factory=dict)
 
 
 def runnable(steps: list[Step]) -> list[Step]:
-    """As nbclient has it."""
-    code = [step for step in steps if step.kind == "code" and step.source.strip()]
-    return [step for step in code if "skip-execution" not in step.tags]
+    return [step for step in steps if step.is_runnable]

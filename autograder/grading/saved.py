@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from autograder.grading.outputs import CellRun, Output, is_undrawn
-from autograder.grading.repair.arrange import Step
 from autograder.model.limits import Limits
+from course.repair.arrange import Step
 
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
 

@@ -9,7 +9,7 @@ from typing import Any
 from autograder.grading.variables import passed_variables
 from autograder.model.course import Course
 from autograder.model.limits import MB, Limits, Setup
-from autograder.model.names import imported_modules
+from course.repair.names import imported_modules
 
 # Libraries that are slow to import and safe to fork. Any other is imported by each notebook.
 WARM_LIBRARIES = re.compile(

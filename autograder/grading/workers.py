@@ -11,6 +11,7 @@ from autograder.model.limits import Setup
 from autograder.sandbox.runner import Runner
 
 if TYPE_CHECKING:
+    from autograder.grading.control import Control
     from autograder.model.assignment import Assignment
     from autograder.model.attempt import File
     from autograder.model.result import Graded
@@ -29,16 +30,17 @@ class Workers(Protocol):
 class Local:
     def __init__(self, setup: Setup, jobs: int | None = None) -> None:
         self.runner, self.width = Runner(setup), jobs or _cores()
-        self._first, self._rehearsed = threading.Lock(), False
+        self._first = threading.Lock()
+        self._control: Control | None = None
 
     def grade(self, assignment: "Assignment", work: list["File"]) -> "Graded":
-        from autograder.grading.job import grade_work, rehearse
+        from autograder.grading.control import rehearse
+        from autograder.grading.job import grade_work
 
         with self._first:
-            if not self._rehearsed:
-                rehearse(self.runner, assignment)
-                self._rehearsed = True
-        return grade_work(self.runner, assignment, work)
+            if self._control is None:
+                self._control = rehearse(self.runner, assignment)
+        return grade_work(self.runner, assignment, self._control, work)
 
     def close(self) -> None:
         self.runner.close()

@@ -27,7 +27,10 @@ class Review:
 
 @dataclass
 class Answer:
-    """A cell that the student wrote, as their feedback shows it."""
+    """A cell that the student wrote, as their feedback shows it.
+
+    `found` says where, for writing that may be meant as the answer but is not in its cell.
+    """
 
     grade_id: str
     kind: str
@@ -36,6 +39,7 @@ class Answer:
     error: str = ""
     outputs: list[dict[str, Any]] = field(default_factory=list)
     attachments: dict[str, Any] = field(default_factory=dict)
+    found: str = ""
 
 
 @dataclass
@@ -65,6 +69,10 @@ class Item:
     @property
     def key(self) -> Key:
         return self.notebook, self.grade_id
+
+    @property
+    def has_lost_marks(self) -> bool:
+        return self.score is not None and self.score < self.points
 
     @property
     def digest(self) -> str:

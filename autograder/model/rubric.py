@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from autograder.model.assignment import MasterCell
 from autograder.model.attempt import digest
+from course.repair.cells import MasterCell
 
 RUBRIC = "**Rubric**"
 SCHEME = re.compile(r"^.*BEGIN MARK SCHEME.*\n((?s:.*?))^.*END MARK SCHEME.*$", re.MULTILINE)

@@ -60,6 +60,8 @@ class FrozenLesson:
     checks: dict[str, Check]
     questions: list[str] = field(default_factory=list)
     fingerprint: str = ""
+    # The notebook's cells as they were handed out, packed. See `pack_cells`.
+    handed_out: str = ""
 
     def dumps(self) -> str:
         checks = [

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from course.references.plain_source import plain_source
+from course.repair.names import globals_used
 
 SOLUTIONS = "solutions_pkg"
 
@@ -147,9 +148,3 @@ def _define(node: ast.stmt, lines: list[str], is_guarded: bool) -> Iterator[tupl
         for symbol in table.get_symbols():
             if symbol.is_assigned():
                 yield symbol.get_name(), Definition(text, uses)
-
-
-def globals_used(table: symtable.SymbolTable) -> Iterator[str]:
-    yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
-    for child in table.get_children():
-        yield from globals_used(child)

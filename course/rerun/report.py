@@ -23,6 +23,11 @@ def print_report(
     print(f"Rerunning {saved.path.name} as it was saved at {when} ...", flush=True)
     if others:
         print(f'If you meant another copy, name it, as in final_check("{others[0].name}").')
+    saved = saved.as_graded()
+    if saved.repairs:
+        print(
+            textwrap.fill(f"It is mended as the grader will mend it. {' '.join(saved.repairs)}", 88)
+        )
     cells, checks = _with_every_check(saved)
     outcomes = rerun(cells, saved.path.parent, seconds_per_cell)
     results = {name: outcomes.get(index) for name, index in checks.items()}
@@ -31,7 +36,7 @@ def print_report(
     stale = [
         saved.describe(index)
         for index, outcome in outcomes.items()
-        if _is_stale(cells[index], outcome)
+        if index not in saved.made and _is_stale(cells[index], outcome)
     ]
     problems = [
         *_section(

@@ -4,15 +4,17 @@ import contextlib
 import os
 import textwrap
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import nbformat
 from IPython import get_ipython
-from nbformat import NotebookNode
+from nbformat import NotebookNode, v4
 
 from course.checking import frozen
 from course.guide.outline import HEADING, START
+from course.repair.arrange import Step, repair
+from course.repair.cells import Cell, Master, unpack_cells
 
 
 class NoNotebook(Exception):
@@ -24,6 +26,9 @@ class Saved:
     path: Path
     cells: list[NotebookNode]
     lesson: frozen.FrozenLesson
+    # What `as_graded` did, and the places of the cells that it made.
+    repairs: list[str] = field(default_factory=list)
+    made: frozenset[int] = frozenset()
 
     @classmethod
     def read(cls, path: Path) -> "Saved":
@@ -40,6 +45,18 @@ class Saved:
                 return cls(path, cells, frozen.FrozenLesson.read(frozen.locate(started[1])))
         except FileNotFoundError as error:
             raise NoNotebook(str(error)) from error
+
+    def as_graded(self) -> "Saved":
+        """With the cells that the grader would run, in its order."""
+        if not self.lesson.handed_out:
+            return self
+        originals = {Cell.read(cell): cell for cell in self.cells}
+        master = Master(self.lesson.name, unpack_cells(self.lesson.handed_out), {})
+        repaired = repair(master, list(originals))
+        steps = [step for step in repaired.steps if step.is_runnable or step.kind != "code"]
+        cells = [_node(step, originals[step.cell] if step.cell else None) for step in steps]
+        made = frozenset(index for index, step in enumerate(steps) if not step.cell)
+        return replace(self, cells=cells, repairs=repaired.notes, made=made)
 
     def find(self, grade_id: str) -> int | None:
         """Where a cell is. Some editors keep only one of the two ids."""
@@ -60,6 +77,15 @@ class Saved:
         first_line = self.cells[index].source.strip().partition("\n")[0]
         shown = first_line if len(first_line) <= 40 else first_line[:39] + "…"
         return f"`{shown}` under “{textwrap.shorten(self.heading(index), 45, placeholder='…')}”"
+
+
+def _node(step: Step, original: NotebookNode | None) -> NotebookNode:
+    node = (v4.new_code_cell if step.kind == "code" else v4.new_markdown_cell)(step.source)
+    if step.master:
+        node.metadata["nbgrader"] = step.master.role
+    if original and original.cell_type == step.kind == "code":
+        node.update(outputs=original.outputs, execution_count=original.get("execution_count"))
+    return node
 
 
 def choose(folder: Path, lesson: str | None, named: str | Path | None) -> tuple[Saved, list[Path]]:

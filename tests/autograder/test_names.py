@@ -2,7 +2,7 @@ import gc
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from autograder.model.names import defined_names, global_names
+from course.repair.names import defined_names, global_names
 
 
 def test_what_a_cell_sets_and_reads():

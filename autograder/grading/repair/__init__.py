@@ -1,1 +1,1 @@
-"""From what a student handed in to the notebook that they meant."""
+"""From the files that a student handed in to the notebooks that they meant."""

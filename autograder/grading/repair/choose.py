@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from autograder.grading.repair.match import likeness
 from autograder.grading.repair.place import place_files
-from autograder.grading.repair.read import Cell, read_cells
-from autograder.model.assignment import Assignment, Master, normalise
+from autograder.grading.repair.read import read_cells
+from autograder.model.assignment import Assignment
 from autograder.model.attempt import TIMESTAMP, File
 from autograder.model.errors import Unreadable
 from autograder.model.result import Result, Review
+from course.repair.cells import Cell, Master, normalise
+from course.repair.match import likeness
 
 NOTEBOOK_NAME = re.compile(r"\.(ipynb|json)\b", re.IGNORECASE)
 LIKE_ENOUGH = 0.3

@@ -3,11 +3,9 @@
 from collections import Counter
 from functools import lru_cache
 
-from rapidfuzz import fuzz
-
-from autograder.grading.repair.read import Cell
-from autograder.model.assignment import Master, MasterCell
-from autograder.model.names import defined_names
+from course.repair.cells import Cell, Master, MasterCell
+from course.repair.edits import adds_to_prose, is_like, protected_names, split_locked
+from course.repair.names import defined_names
 
 # The index of the master's cell that each of the student's cells is, or is a copy of.
 Matches = dict[Cell, int]
@@ -52,15 +50,30 @@ def _answer_names(stub: str, model: str, grade_id: str) -> frozenset[str]:
     return named or frozenset(functions) or defined_names(model) - defined_names(stub)
 
 
-def match_cells(master: Master, cells: list[Cell]) -> Matches:
-    matches = _by_ids(master, cells)
-    _by_text(master, cells, matches)
+def match_cells(master: Master, saved: list[Cell]) -> tuple[list[Cell], Matches]:
+    """The cells, in which code added to a locked one stands by itself, and their matches."""
+    matches = _by_ids(master, saved)
+    _by_text(master, saved, matches)
+    _by_prose(master, saved, matches)
+    cells = [part for cell in saved for part in _parts(master, cell, matches)]
     # Every answer gets the pick of the cells in its own place, before any may look further.
     for anywhere in (False, True):
         for index, wanted in enumerate(master.cells):
             if wanted.is_answer:
                 _find_answer(master, index, cells, matches, anywhere)
-    return matches
+    return cells, matches
+
+
+def _parts(master: Master, cell: Cell, matches: Matches) -> list[Cell]:
+    wanted = master.cells[matches[cell]] if cell in matches else None
+    if not (wanted and wanted.is_locked and wanted.kind == cell.kind == "code"):
+        return [cell]
+    # What differs in a cell that is as it was handed out is the instructor's later change.
+    if cell.is_as_handed_out or is_untouched(cell, wanted):
+        return [cell]
+    above, given, below = split_locked(cell, wanted, protected_names(master, wanted))
+    matches[given] = matches.pop(cell)
+    return [part for part in (above, given, below) if part is given or part.text]
 
 
 def _by_ids(master: Master, cells: list[Cell]) -> Matches:
@@ -91,6 +104,22 @@ def _by_text(master: Master, cells: list[Cell], matches: Matches) -> None:
             matches[cell] = next((index for index in free if index > last), free[0])
             taken.add(matches[cell])
         last = matches.get(cell, last)
+
+
+def _by_prose(master: Master, cells: list[Cell], matches: Matches) -> None:
+    """The instructor's prose, with its ids lost and something written in it."""
+    taken, start = set(matches.values()), 0
+    for cell in cells:
+        if cell.kind == "markdown" and cell not in matches:
+            for index in range(start, len(master.cells)):
+                wanted = master.cells[index]
+                if index in taken:
+                    break
+                if not wanted.is_answer and adds_to_prose(cell, wanted):
+                    matches[cell] = index
+                    taken.add(index)
+                    break
+        start = matches.get(cell, start - 1) + 1
 
 
 def _find_answer(
@@ -144,6 +173,4 @@ def is_untouched(cell: Cell, wanted: MasterCell) -> bool:
 
 
 def _is_close(cell: Cell, wanted: MasterCell, percent: int) -> bool:
-    if len(cell.text) > 3 * len(wanted.text) + 10:
-        return False
-    return fuzz.ratio(cell.text, wanted.text, score_cutoff=percent) > 0
+    return is_like(cell.text, wanted.text, percent / 100)

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograder.grading.repair.match import is_untouched, match_cells
-from autograder.grading.repair.read import Cell
-from autograder.model.assignment import Master, MasterCell
+from course.repair.cells import Cell, Master, MasterCell
+from course.repair.edits import written_in
+from course.repair.match import is_untouched, match_cells
 
 
 @dataclass(eq=False)
@@ -26,6 +26,18 @@ class Step:
     # A locked cell has the master's tags, and the outputs saved with the student's copy of it.
     tags: list[Any] = field(default_factory=list)
     saved: list[Any] = field(default_factory=list)
+    # Whether those outputs are from a run of this locked code, as the master has it.
+    was_run: bool = False
+    # What the student wrote into the instructor's prose.
+    written: str = ""
+    # The student's cell, if it stands here as they saved it.
+    cell: Cell | None = None
+
+    @property
+    def is_runnable(self) -> bool:
+        """As nbclient has it."""
+        has_code = self.kind == "code" and bool(self.source.strip())
+        return has_code and "skip-execution" not in self.tags
 
 
 @dataclass(frozen=True)
@@ -38,9 +50,18 @@ def repair(master: Master, cells: list[Cell]) -> Repaired:
     return _Repair(master, cells).result()
 
 
+def as_given(master: Master, text: str) -> list[Step]:
+    """The master as a notebook to run: as `released`, or as the `model` with its solutions."""
+    return [
+        Step(cell.kind, getattr(cell, text), position, cell if cell.role else None, tags=cell.tags)
+        for position, cell in enumerate(master.cells)
+    ]
+
+
 class _Repair:
     def __init__(self, master: Master, cells: list[Cell]) -> None:
-        self.wanted, matches = master.cells, match_cells(master, cells)
+        self.wanted, self.as_saved = master.cells, set(cells)
+        cells, matches = match_cells(master, cells)
         self.has_metadata = any(cell.grade_id for cell in cells) or not any(
             cell.grade_id for cell in master.cells
         )
@@ -57,6 +78,8 @@ class _Repair:
             if not (master.cells[matches[cell]].is_locked if known else cell.was_locked):
                 step = Step(cell.kind, cell.source, position, None, cell.attachments, not known)
                 step.tags, step.saved = cell.tags, cell.saved
+                step.written = written_in(cell, master.cells[matches[cell]]) if known else ""
+                step.cell = cell if cell in self.as_saved else None
                 self.own[cell] = step
 
     def result(self) -> Repaired:
@@ -113,12 +136,19 @@ class _Repair:
             self._note("Moved back", wanted)
         if any(cell.text != wanted.text for cell in copies):
             self._note("Used the master's version of", wanted)
+        if any(cell.has_lines_taken_out for cell in copies):
+            self._note("Also ran the lines added to", wanted)
         if len(copies) > 1:
             self._note("Merged copies of", wanted)
         # A lost answer's stub must not overwrite what the student has defined elsewhere.
         source = "" if wanted.is_answer else wanted.source
         step = Step(wanted.kind, source, position, wanted, is_lost=wanted.is_answer)
-        step.tags, step.saved = wanted.tags, copies[-1].saved if copies else []
+        step.tags = wanted.tags
+        if copies:
+            kept = next((cell for cell in copies if self.positions[cell] == position), copies[-1])
+            step.saved, step.was_run = kept.saved, kept.was_run and is_untouched(kept, wanted)
+            step.written, step.attachments = written_in(kept, wanted), kept.attachments
+            step.cell = kept if kept in self.as_saved and is_untouched(kept, wanted) else None
         return step
 
     def _position(self, index: int) -> float:

@@ -1,6 +1,7 @@
 """Which names a cell's code sets, reads and imports, without running it."""
 
 import ast
+import contextlib
 import re
 import symtable
 import threading
@@ -8,18 +9,16 @@ import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 
-from course.references.inline import globals_used
-
 MAX_PARSED = 200_000
 # In Python 3.11 and 3.12, two threads in `ast.parse` at once can make it raise SystemError.
 _PARSING = threading.Lock()
-MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?[%!?].*|[\w.]+\?+)$", re.MULTILINE)
 
 
 @lru_cache(maxsize=2048)
 def defined_names(source: str) -> frozenset[str]:
     """What the cell sets at its top level. Code with a syntax error still names its functions."""
-    if (tree := _parse(source)) is None:
+    if (tree := parse(source)) is None:
         return frozenset(re.findall(r"^(?:def|class) +(\w+)", source, re.MULTILINE))
     return frozenset(_bound(tree))
 
@@ -33,9 +32,15 @@ def global_names(source: str) -> frozenset[str]:
         return frozenset(re.findall(r"\w+", source))
 
 
+def globals_used(table: symtable.SymbolTable) -> Iterator[str]:
+    yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
+    for child in table.get_children():
+        yield from globals_used(child)
+
+
 def imported_modules(source: str) -> Iterator[str]:
     """For `from a import b`, both a and a.b, since b may be a module."""
-    for node in ast.walk(_parse(source) or ast.Pass()):
+    for node in ast.walk(parse(source) or ast.Pass()):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module:
@@ -43,14 +48,15 @@ def imported_modules(source: str) -> Iterator[str]:
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def _parse(source: str) -> ast.AST | None:
+def parse(source: str) -> ast.Module | None:
+    """With `pass` for each of IPython's own lines."""
     if len(source) > MAX_PARSED:
         return None
-    try:
-        with _PARSING:
-            return ast.parse(MAGIC.sub(r"\1pass", source))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+    # A line of plain Python too can start with `%` or `!=`.
+    for text in (source, MAGIC.sub(r"\1pass", source)):
+        with _PARSING, contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            return ast.parse(text)
+    return None
 
 
 def _bound(tree: ast.AST) -> Iterator[str]:
