@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 import nbformat
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from typer.testing import CliRunner
@@ -15,7 +16,10 @@ from autograder.authoring.source import LessonSource
 from autograder.cli import app
 from autograder.model.course import BUNDLED, Course
 from autograder.study.book import outputs
+from autograder.study.book.build import TEMPLATES
 from autograder.study.book.glossary import Glossary
+from autograder.study.book.parts import pencil_form
+from course.checking import Close, Labels, Lesson
 from tests.browser import named_settings
 from tests.browser.named_settings import NAMED
 
@@ -212,6 +216,24 @@ def test_pencil_exercises_are_checked_on_the_page(page, visit):
     assert verdict("hand_priors", "hand_priors = np.array([2 / 7, 3 / 7, 2 / 7])").startswith("✓")
     page.reload()
     expect(page.get_by_label("hand_priors[1]")).to_have_value("3 / 7")
+
+
+@pytest.mark.parametrize(
+    ("value", "same", "right", "wrong"),
+    [
+        (0.25, Close(), "1/4", "1/5"),
+        (np.array([[2, -1], [0, 4]]), Close(), "[[2, −1], [0, 2**2]]", "[[2, 0], [-1, 4]]"),
+        (["sea bass", "<b>"], Labels(), "['sea bass', \"<b>\"]", "[salmon, <b>]"),
+    ],
+)
+def test_an_authors_own_values_are_checked_too(page, value, same, right, wrong):
+    page.set_content(pencil_form(Lesson().value("v", value, hints=[], explanation="", same=same)))
+    for script in ("calculator.js", "answers.js"):
+        page.add_script_tag(path=TEMPLATES / "static" / script)
+    for typed, mark in [(right, "✓"), (wrong, "✗")]:
+        page.get_by_role("textbox").first.fill(typed)
+        page.get_by_role("button", name="Check").click()
+        expect(page.get_by_role("status")).to_contain_text(mark)
 
 
 def test_the_boxes_calculate_as_python_does(page, visit):
