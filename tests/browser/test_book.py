@@ -261,6 +261,8 @@ def test_hints_open_one_at_a_time_and_the_answer_apart(page, visit):
     ("words", "landing"),
     [
         ("BIC", "Bayesian information criterion"),
+        ("mahalanobis", "that role goes to the Mahalanobis distance"),
+        ("What is a prior?", "Start before the camera has measured anything"),
         ("trawler", "A trawler brings in"),
         ("log_evidence", "Exercise 4: the log evidence"),
     ],

@@ -7,16 +7,24 @@ const plain = (word) => word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCas
 const stem = (word) => stemmer.stemWord(plain(word).replace(/iz/g, "is").replace(/our/g, "or"));
 const stems = (text) => (text.match(WORD) ?? []).map(stem);
 const query = new URLSearchParams(location.search).get("q")?.trim().slice(0, 200) ?? "";
-const typed = (query.match(WORD) ?? []).map(plain);
-const telling = typed.filter((word) => !stopwords.has(word));
-const wanted = (telling.length ? telling : typed).map(stem);
+
+// The stems of `text`, without "what is the", unless such words are all that it has.
+function keywords(text) {
+  const typed = (text.match(WORD) ?? []).map(plain);
+  const telling = typed.filter((word) => !stopwords.has(word));
+  return (telling.length ? telling : typed).map(stem);
+}
+
+const wanted = keywords(query);
 const isHit = (word, want) => word === want || (want.length > 3 && word.startsWith(want));
 
-// The place in this section that explains the very term asked for, by name or abbreviation.
+// The term that this section explains, if it is the one asked for, or else has all of its words.
 function explanation(section) {
-  const isAsked = (name) => stems(name).join() === stems(query).join();
-  const terms = BOOK.terms.filter(({ name }) => name.split(/[()]/).some(isAsked));
-  return terms.find(({ link }) => section.anchors.includes(link));
+  const terms = BOOK.terms.filter(({ link }) => section.anchors.includes(link));
+  const isAsked = (name) => keywords(name).join() === wanted.join();
+  const exact = terms.find(({ name }) => name.split(/[()]/).some(isAsked));
+  const near = terms.find(({ name }) => wanted.every((word) => stems(name).includes(word)));
+  return { term: exact ?? near, bonus: exact ? 100 : near ? 6 : 0 };
 }
 
 function score(section) {
@@ -49,8 +57,8 @@ function excerpt(text, sought) {
 }
 
 const results = (wanted.length ? BOOK.sections : [])
-  .map((section) => ({ section, term: explanation(section) }))
-  .map((result) => ({ ...result, score: score(result.section) + (result.term ? 100 : 0) }))
+  .map((section) => ({ section, ...explanation(section) }))
+  .map((result) => ({ ...result, score: score(result.section) + result.bonus }))
   .filter((result) => result.score)
   .sort((a, b) => b.score - a.score);
 
