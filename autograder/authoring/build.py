@@ -15,9 +15,12 @@ import nbformat
 from nbformat import NotebookNode
 
 from autograder.authoring.execute import executed
-from autograder.authoring.source import LessonSource
+from autograder.authoring.solutions import GIVEN
+from autograder.authoring.source import START, LessonSource
+from autograder.authoring.trial import require_full_marks
 from autograder.authoring.walkthrough import worked_answers
 from autograder.grading.masters import read_master
+from autograder.model.borrowing import lenders
 from autograder.model.errors import Refusal
 from autograder.model.files import write_whole
 from autograder.model.lesson import PRIVATE
@@ -28,6 +31,8 @@ from course.repair.cells import pack_cells, unpack_cells
 
 
 def build_lesson(source: LessonSource) -> None:
+    if (start := START.search(_text(source.master))) and start[1] != source.name:
+        raise Refusal(f'{source.text_path}: {start[0]} must be start("{source.name}").')
     public = replace(source.freeze(), handed_out=_handed_out(source)).dumps()
     with _stage(source) as stage:
         (stage / source.frozen_path.name).write_text(public, encoding="utf-8")
@@ -36,12 +41,32 @@ def build_lesson(source: LessonSource) -> None:
         if not source.is_in_checkout:
             (stage / source.frozen_path.name).write_text(public, encoding="utf-8")
         released = _release(source, stage)
+        handed_out = stage.parents[1] / "walkthrough" / source.name
+        for path, content in released.items():
+            write_whole(handed_out / path.relative_to(source.release_path.parent), content)
+        write_whole(handed_out / source.frozen_path.name, public)
+        require_full_marks(source, handed_out)
     files = {source.frozen_path: public.encode(), source.master_path: _dumps(master)}
     files |= _worked(source) | released
     for path in set(files_in(source.release_path.parent)) - set(released):
         path.unlink()
     for path, content in files.items():
         write_whole(path, content)
+
+
+def remarks(source: LessonSource) -> Iterator[str]:
+    """What the build has done that its author may not expect."""
+    text = _text(source.master)
+    for name in source.declared.exercises:
+        if GIVEN.format(name) in text:
+            yield f"Students are given {name}, which is no exercise here but is still called."
+    for name, exercise in source.exercises.items():
+        if exercise.is_replaced:
+            yield f"{name} has a new reference. Make sure that your text states it."
+        elif exercise.follows:
+            yield f"{name} follows the new reference that it calls."
+        for mistake, reason in exercise.unfit.items():
+            yield f"The mistake {mistake} of {name} is left out: {reason}."
 
 
 def stale_files(source: LessonSource) -> list[Path]:
@@ -61,9 +86,15 @@ def stale_files(source: LessonSource) -> list[Path]:
 
 @contextlib.contextmanager
 def _stage(source: LessonSource) -> Iterator[Path]:
-    """A copy of the lesson's folder, in a course of its own."""
+    """A copy of the lesson's folder, in a course with only the lessons that it borrows from."""
     with tempfile.TemporaryDirectory() as root:
-        yield shutil.copytree(source.folder, Path(root, "source", source.name))
+        for lender in lenders(source.folder):
+            shutil.copytree(lender, Path(root, "source", lender.name), dirs_exist_ok=True)
+        stage = shutil.copytree(source.folder, Path(root, "source", source.name))
+        for other in stage.glob("*.ipynb"):
+            other.unlink()
+        (stage / source.master_path.name).write_bytes(_dumps(source.master))
+        yield stage
 
 
 def _release(source: LessonSource, stage: Path) -> dict[Path, bytes]:
@@ -72,9 +103,6 @@ def _release(source: LessonSource, stage: Path) -> dict[Path, bytes]:
     from nbgrader.coursedir import CourseDirectory
     from nbgrader.preprocessors import SaveCells
 
-    for other in stage.glob("*.ipynb"):
-        other.unlink()
-    (stage / source.master_path.name).write_bytes(_dumps(source.master))
     root, config = stage.parent.parent, copy.deepcopy(source.course.config)
     for end in set(config.IncludeHeaderFooter) & {"header", "footer"}:
         config.IncludeHeaderFooter[end] = str(source.course.root / config.IncludeHeaderFooter[end])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import course as course_package
 from autograder.authoring.build import files_in, stale_files
+from autograder.authoring.libraries import libraries, requirements
 from autograder.authoring.source import LessonSource
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
@@ -18,11 +19,7 @@ PACKAGE = Path(course_package.__file__).parent
 
 def write_handout(course: Course, lesson: str | None, output: Path | None) -> Path:
     sources = [LessonSource(course, name) for name in course.lessons(lesson)]
-    files = student_files(sources)
-    files |= {
-        name: (TEMPLATES / name).read_bytes()
-        for name in ("README.md", "environment.yml", "requirements.txt")
-    }
+    files = student_files(sources) | _instructions(sources)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in sorted(files.items()):
@@ -44,6 +41,16 @@ def student_files(sources: list[LessonSource]) -> dict[str, bytes]:
                     f"Two lessons have different files called {name}. Hand them out one by one."
                 )
     return files
+
+
+def _instructions(sources: list[LessonSource]) -> dict[str, bytes]:
+    names = ("README.md", "environment.yml", "requirements.txt")
+    texts = {name: (TEMPLATES / name).read_text(encoding="utf-8") for name in names}
+    if more := requirements([*libraries(sources).values()], texts["requirements.txt"]):
+        texts["requirements.txt"] += "".join(f"{line}\n" for line in more)
+        # By pip, since conda may know a package under another name.
+        texts["environment.yml"] += "  - pip\n  - pip:\n" + "".join(f"      - {x}\n" for x in more)
+    return {name: text.encode() for name, text in texts.items()}
 
 
 def _package_files() -> Iterator[tuple[str, bytes]]:

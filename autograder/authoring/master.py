@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import jupytext
 from nbformat import NotebookNode, v4
 
+from autograder.authoring.solutions import GivenCode, answer_cell
+from autograder.authoring.written import Cells
 from autograder.model.errors import Refusal
 from autograder.model.rubric import RUBRIC
+from course.checking.lesson import Exercise, Lesson
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 ATTRIBUTES = {"answer", "question", "points", "tags"}
@@ -22,13 +24,17 @@ check_hidden("{name}")
 ### END HIDDEN TESTS"""
 
 
-def read_master(path: Path) -> NotebookNode:
+def source_notebook(
+    path: Path, written: Cells, lesson: Lesson, exercises: dict[str, Exercise]
+) -> NotebookNode:
     """Each answer cell gains its check cell, and the code that is given is locked."""
-    written = jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="md").cells
-    cells: list[NotebookNode] = []
+    cells: Cells = []
+    given = GivenCode(lesson, exercises)
     for number, cell in enumerate(written, 1):
         try:
-            cells += _expand(cell)
+            if exercise := exercises.get(cell.metadata.get("answer")):
+                cell = NotebookNode(cell, source=answer_cell(cell.source, exercise, lesson))
+            cells += [part for each in [*given.before(cell), cell] for part in _expand(each)]
         except (ValueError, SyntaxError) as error:
             raise Refusal(f"{path}, {describe(cell, number)}: {error}") from error
     _name_cells(cells)

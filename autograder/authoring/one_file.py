@@ -15,6 +15,7 @@ import nbformat
 from nbformat import NotebookNode, v4
 
 from autograder.authoring.handout import TEMPLATES, student_files
+from autograder.authoring.libraries import libraries
 from autograder.authoring.source import LessonSource
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
@@ -70,7 +71,7 @@ def one_file_notebook(source: LessonSource) -> bytes:
         if cell.cell_type == "markdown":
             cell.source = _with_pictures(cell.source, files)
     first_code = next((i for i, c in enumerate(notebook.cells) if c.cell_type == "code"), 0)
-    notebook.cells.insert(first_code, _set_up_cell(packed))
+    notebook.cells.insert(first_code, _set_up_cell(packed, libraries([source])))
     notebook.metadata[STAMP] = _digest(notebook.cells)
     return (nbformat.writes(notebook) + "\n").encode()
 
@@ -107,10 +108,11 @@ def _pack(files: dict[str, bytes]) -> str:
     return base64.b64encode(packed.getvalue()).decode()
 
 
-def _set_up_cell(packed: str) -> NotebookNode:
+def _set_up_cell(packed: str, imported: dict[str, str]) -> NotebookNode:
     edition = hashlib.sha256(packed.encode()).hexdigest()[:12]
     code = (TEMPLATES / "set_up.txt").read_text(encoding="utf-8")
-    code += f"{FUNCTION}({edition!r}, {LIBRARIES!r}, {packed!r})"
+    needed = {name: name for name in LIBRARIES} | imported
+    code += f"{FUNCTION}({edition!r}, {needed!r}, {packed!r})"
     return v4.new_code_cell(code, id="bayeslab-set-up", metadata=LOOK)
 
 

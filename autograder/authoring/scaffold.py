@@ -4,7 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
-from autograder.authoring.source import LessonSource
+from autograder.authoring.source import START, LessonSource
+from autograder.model.borrowing import lesson_called, master_in
 from autograder.model.course import BUNDLED, CONFIG, Course
 from autograder.model.errors import Refusal
 from autograder.model.lesson import PRIVATE
@@ -53,7 +54,8 @@ def init_course(folder: Path, lessons: list[str] | None = None) -> Course:
     return course
 
 
-def new_lesson(course: Course, name: str) -> LessonSource:
+def new_lesson(course: Course, name: str, like: str | None = None) -> LessonSource:
+    """A small sample lesson, or a copy of the lesson `like`."""
     from autograder.authoring.build import build_lesson
 
     if not re.fullmatch(r"\w[\w-]{0,60}", name, re.ASCII):
@@ -68,9 +70,19 @@ def new_lesson(course: Course, name: str) -> LessonSource:
             f"nbgrader would hand this lesson's answers to students. First add this to {CONFIG}:\n"
             f"c.CourseDirectory.ignore = {[*course.ignore, *missing]!r}"
         )
-    source.folder.mkdir(parents=True)
-    for template, path in (("master.md", source.text_path), ("checks.txt", source.checks_path)):
-        text = (TEMPLATES / template).read_text(encoding="utf-8")
-        path.write_text(text.replace("LESSON_NAME", name), encoding="utf-8")
+    if like:
+        _copy(lesson_called(Path(like).name, source.folder.parent), source)
+    else:
+        source.folder.mkdir(parents=True)
+        for template, path in (("master.md", source.text_path), ("checks.txt", source.checks_path)):
+            text = (TEMPLATES / template).read_text(encoding="utf-8")
+            path.write_text(text.replace("LESSON_NAME", name), encoding="utf-8")
     build_lesson(source)
     return source
+
+
+def _copy(original: Path, source: LessonSource) -> None:
+    text = master_in(original).read_text(encoding="utf-8-sig")
+    made = [master_in(original).name, "*.ipynb", "*.checks.json", ".*", "__pycache__"]
+    shutil.copytree(original, source.folder, ignore=shutil.ignore_patterns(*made))
+    source.text_path.write_text(START.sub(f'start("{source.name}")', text), encoding="utf-8")

@@ -5,27 +5,39 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from autograder.model.borrowing import lenders
 from autograder.model.errors import Refusal
-from autograder.model.lesson import LessonFolder
+from autograder.model.lesson import LessonFolder, keeping
 from course.checking import frozen
-from course.checking.lesson import PUBLIC_SEED
+from course.checking.lesson import PUBLIC_SEED, Exercise
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
+
+START = re.compile(r"""^start\(["']([^"'\n]*)["']\)""", re.MULTILINE)
 
 
 class LessonSource(LessonFolder):
     @cached_property
     def master(self) -> "NotebookNode":
         """The master as its text has it now, without outputs."""
-        from autograder.authoring.master import read_master
+        from autograder.authoring.master import source_notebook
+
+        return source_notebook(self.text_path, self._written, self.declared, self.exercises)
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        """Those that the text has now, in its order."""
+        names = [cell.metadata["answer"] for cell in self._written if "answer" in cell.metadata]
+        return keeping(self.folder, self.declared, list(map(str, names)))
+
+    @cached_property
+    def _written(self) -> "list[NotebookNode]":
+        from autograder.authoring.written import written_cells
 
         if not self.text_path.is_file():
             raise Refusal(f"{self.text_path} is missing. It is the lesson's master.")
-        master = read_master(self.text_path)
-        roles = [cell.metadata.get("nbgrader", {}) for cell in master.cells]
-        self.require_checks_for([r["grade_id"] for r in roles if r.get("grade") and r["locked"]])
-        return master
+        return written_cells(self.text_path, self.declared.replacements)
 
     @property
     def title(self) -> str:
@@ -45,12 +57,13 @@ class LessonSource(LessonFolder):
             cell.id for cell in self.master.cells if cell.metadata.get("nbgrader", {}).get("grade")
         ]
         made_from = [self.checks_path.read_text(encoding="utf-8"), self.title, names]
+        made_from += [(f / "checks.py").read_text(encoding="utf-8") for f in lenders(self.folder)]
         return hashlib.sha256(repr(made_from).encode()).hexdigest()[:16]
 
     def freeze(self) -> frozen.FrozenLesson:
-        names = [cell.id for cell in self.master.cells if cell.id in self.exercises]
+        exercises = self.exercises
         try:
-            checks = {name: self.exercises[name].draw(PUBLIC_SEED) for name in names}
+            checks = {name: exercise.draw(PUBLIC_SEED) for name, exercise in exercises.items()}
         except Exception as error:
             raise self.refusal(error) from error
         return frozen.FrozenLesson(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.grading.prepare import master_paths, read_json
+from autograder.model.borrowing import lenders, master_in
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
 from autograder.model.files import write_whole
@@ -45,10 +46,15 @@ def _points(notebook: Any) -> dict[str, float]:
 
 
 def _require_same_cells(lesson: LessonFolder) -> None:
-    # Reading the Markdown is slow, so a pair of files is compared only once.
+    # Reading the Markdown is slow, so the same files are compared only once.
     seen = lesson.course.private / lesson.name / "built"
-    pair = lesson.text_path.read_bytes() + lesson.master_path.read_bytes()
-    digest = hashlib.sha256(pair).hexdigest()
+    folders = [lesson.folder, *lenders(lesson.folder)]
+    made_from = [
+        path for f in folders for path in (master_in(f), f / "checks.py") if path.is_file()
+    ]
+    digest = hashlib.sha256(
+        b"".join(map(Path.read_bytes, [*made_from, lesson.master_path]))
+    ).hexdigest()
     if seen.is_file() and seen.read_text() == digest:
         return
     from autograder.authoring.source import LessonSource

@@ -42,7 +42,8 @@ def right_answers(source: LessonSource) -> dict[str, dict[str, str]]:
     """Other right answers: for each file in right_answers/, the cell for each of its exercises."""
     answers = {}
     for path in sorted((source.folder / "right_answers").glob("*.py")):
-        names = [name for name in source.exercises if name in definitions(path)]
+        unchanged = [n for n, e in source.exercises.items() if not (e.is_replaced or e.follows)]
+        names = [name for name in unchanged if name in definitions(path)]
         needs = {name: source.exercises[name].may_call for name in names}
         answers[path.stem] = {name: cell_from(path, name, name, needs[name]) for name in names}
     return answers

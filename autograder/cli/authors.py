@@ -21,7 +21,7 @@ def build(
     ] = False,
 ) -> None:
     """Run the masters, and make the students' notebooks in release/."""
-    from autograder.authoring.build import build_lesson, stale_files
+    from autograder.authoring.build import build_lesson, remarks, stale_files
     from autograder.authoring.source import LessonSource
 
     folder = Course.at(course)
@@ -30,6 +30,8 @@ def build(
         for source in sources:
             print(f"Building {source.name} ...", flush=True)
             build_lesson(source)
+            for remark in remarks(source):
+                print(f"  {remark}")
         print(f"The students' notebooks are in {folder.path('release', '*').parent}")
     elif stale := [path for source in sources for path in stale_files(source)]:
         raise Refusal("Run `bayeslab build`. These are stale:\n" + "\n".join(map(str, stale)))
@@ -60,10 +62,13 @@ def audit(
 def new(
     name: Annotated[str, Argument(metavar="NAME", help="As in 09_trees.")],
     course: CourseFolder = HERE,
+    like: Annotated[
+        str | None, Option("--from", metavar="LESSON", help="Start from a copy of this lesson.")
+    ] = None,
 ) -> None:
     """Start a small working lesson of your own."""
     from autograder.authoring.scaffold import new_lesson
 
-    source = new_lesson(Course.at(course), name)
+    source = new_lesson(Course.at(course), name, like)
     print(f"Edit {source.text_path} and {source.checks_path},")
     print(f"then run `bayeslab build {name}` and `bayeslab audit {name}`.")

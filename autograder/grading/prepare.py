@@ -142,14 +142,13 @@ def _draw_checks(
 ) -> tuple[dict[str, "FullCheck"], dict[str, str]]:
     """The reference runs here, once for the whole class."""
     from autograder.grading.references import pack
-    from autograder.model.lesson import LessonFolder
+    from autograder.model.lesson import LessonFolder, keeping
     from autograder.model.secret import secret_seed
     from course.checking.hidden import FullCheck
 
     source, seed = LessonFolder(course, name), secret_seed(course.root)
-    source.require_checks_for(tests)
+    exercises = keeping(source.folder, source.declared, tests)
     try:
-        exercises = source.exercises
         checks = {test: FullCheck.draw(exercises[test], seed, exercises) for test in tests}
         called = [name for name in tests if not checks[name].public.is_fixed]
         lent = {*called, *(name for check in checks.values() for name in check.may_borrow)}

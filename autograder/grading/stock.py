@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from autograder.model.lesson import declared_in, exercises_in
 from autograder.model.secret import secret_seed
 from course.checking.follow_through import Lender, call_reference, follow_through, standing_in
 from course.checking.frozen import Check
 from course.checking.hidden import FullCheck, judge_fully
 from course.checking.judge import Verdict, caller_in
-from course.checking.lesson import Exercise, load
+from course.checking.lesson import Exercise
 from course.checking.probe import Outcome
 
 # Of the check cells that this kernel has run.
@@ -35,6 +36,6 @@ def mark_answer(lesson: str, name: str, namespace: dict[str, Any]) -> Verdict:
 @functools.cache
 def _find(lesson: str) -> tuple[Path, dict[str, Exercise]]:
     for root in Path.cwd().parents:
-        if (checks := root / "source" / lesson / "checks.py").is_file():
-            return root, load(checks).exercises
+        if ((folder := root / "source" / lesson) / "checks.py").is_file():
+            return root, exercises_in(folder, declared_in(folder))
     raise FileNotFoundError(f"Hidden checks need the instructor's source/{lesson}/checks.py.")

@@ -1,14 +1,17 @@
 """One lesson's folder under source/: where its files are, and the exercises in its checks.py."""
 
+import json
 import traceback
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+from autograder.model.borrowing import borrowings, lenders, master_in
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
 from course.checking import frozen
-from course.checking.lesson import Exercise, load
+from course.checking.lesson import Exercise, Lesson, load
 
 # Never for students, whatever nbgrader_config.py says.
 PRIVATE = ["checks.py", "*.md", "right_answers"]
@@ -25,7 +28,7 @@ class LessonFolder:
 
     @property
     def text_path(self) -> Path:
-        return self.folder / f"{self.name}.md"
+        return master_in(self.folder)
 
     @property
     def master_path(self) -> Path:
@@ -55,24 +58,60 @@ class LessonFolder:
         return self.course.root / "solutions_pkg" / "worked" / f"{self.name}.json"
 
     @cached_property
-    def exercises(self) -> dict[str, Exercise]:
-        try:
-            return load(self.checks_path).exercises
-        except Exception as error:
-            raise self.refusal(error) from error
+    def declared(self) -> Lesson:
+        """All that checks.py declares and the master borrows, whether the master uses it or not."""
+        return declared_in(self.folder)
 
-    def require_checks_for(self, names: list[str]) -> None:
-        if odd := set(names) ^ set(self.exercises):
-            has, lacks = (
-                ("the master", "checks.py") if min(odd) in names else ("checks.py", "the master")
-            )
-            raise Refusal(
-                f"{self.folder}: {has} has the exercise {min(odd)}, and {lacks} does not. "
-                "Give it both an answer cell and checks, then run `bayeslab build`."
-            )
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        return exercises_in(self.folder, self.declared)
 
     def refusal(self, error: Exception) -> Refusal:
-        """An error that came from checks.py, with its line there."""
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {f.lineno}" for f in frames if f.filename == str(self.checks_path)]
-        return Refusal(f"{self.checks_path}{''.join(lines[-1:])}: {type(error).__name__}: {error}")
+        return _refusal(self.checks_path, error)
+
+
+def declared_in(folder: Path) -> Lesson:
+    lenders(folder)  # It refuses lessons that borrow from each other.
+    try:
+        return load(folder / "checks.py", _borrowed(folder))
+    except Refusal:
+        raise
+    except Exception as error:
+        raise _refusal(folder / "checks.py", error) from error
+
+
+def _borrowed(folder: Path) -> list[Exercise]:
+    wanted = borrowings(folder)
+    lent = {lender: declared_in(lender).exercises for lender in {each.lender for each in wanted}}
+    found = {each.name: lent[each.lender].get(each.name) for each in wanted}
+    return [exercise for exercise in found.values() if exercise]  # A question has no checks.
+
+
+def exercises_in(folder: Path, declared: Lesson) -> dict[str, Exercise]:
+    """Those that the master had when it was last built, in its order."""
+    master = json.loads((folder / f"{folder.name}.ipynb").read_bytes())
+    roles = [cell["metadata"].get("nbgrader", {}) for cell in master["cells"]]
+    return keeping(folder, declared, [r["grade_id"] for r in roles if _is_check(r)])
+
+
+def _is_check(role: dict[str, Any]) -> bool:
+    return bool(role.get("grade") and not role.get("solution") and not role.get("task"))
+
+
+def keeping(folder: Path, declared: Lesson, names: list[str]) -> dict[str, Exercise]:
+    if unknown := [name for name in names if name not in declared.exercises]:
+        raise Refusal(
+            f"{folder}: the master has the exercise {unknown[0]}, and checks.py does not. "
+            "Declare it there, or borrow it from its lesson, then run `bayeslab build`."
+        )
+    try:
+        return declared.keeping(names)
+    except ValueError as error:
+        raise Refusal(f"{master_in(folder)}: {error}.") from error
+
+
+def _refusal(checks: Path, error: Exception) -> Refusal:
+    """An error that came from checks.py, with its line there."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [f", line {f.lineno}" for f in frames if f.filename == str(checks)]
+    return Refusal(f"{checks}{''.join(lines[-1:])}: {type(error).__name__}: {error}")

@@ -34,7 +34,7 @@ class Lesson:
         self.exercises: dict[str, Exercise] = {}
         # The top-level names of checks.py.
         self.names: dict[str, Any] = {}
-        self._replacements: dict[str, dict[str, Any]] = {}
+        self.replacements: dict[str, dict[str, Any]] = {}
 
     def exercise(
         self,
@@ -112,7 +112,7 @@ class Lesson:
 
         Its hints, explanation and mistakes were about the old reference, and go with it.
         """
-        self._replacements[reference.__name__] = {
+        self.replacements[reference.__name__] = {
             "written": reference,
             "is_replaced": True,
             "hints": list(hints),
@@ -134,7 +134,7 @@ class Lesson:
             if unknown := set(exercise.needs) - set(self.exercises):
                 raise ValueError(f"{name} needs {min(unknown)}, which is no earlier exercise")
             self._add(exercise)
-        for name, changes in self._replacements.items():
+        for name, changes in self.replacements.items():
             if name not in self.exercises or self.exercises[name].is_fixed:
                 raise ValueError(f"No exercise has a function called {name} to replace")
             self.exercises[name] = dataclasses.replace(self.exercises[name], **changes)
@@ -150,6 +150,12 @@ class Lesson:
                 f"{exercise.name} is defined here, but its exercise has another reference. "
                 "Put `@lesson.replace` on the line above its `def`"
             )
+
+    def defines(self, exercise: Exercise) -> bool:
+        """Whether its reference is in this checks.py, or imported there from the author's code."""
+        return exercise.written is self.names.get(exercise.name) and not is_published(
+            exercise.written
+        )
 
     def keeping(self, names: Sequence[str]) -> dict[str, Exercise]:
         """These exercises, in this order. What they need of the rest is given to students."""

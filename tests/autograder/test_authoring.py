@@ -68,7 +68,15 @@ def test_an_edit_is_stale_until_it_is_built(course):
             "",
             "own.md, cell 4 ('def sample_variance(x):'): say what it is worth",
         ),
-        ("own.md", "    ### END SOLUTION\n", "", "own.md, cell 4"),
+        ("own.md", "points=2\n", "points=2\n### BEGIN SOLUTION\n", "own.md, cell 4"),
+        ("own.md", 'start("own")', 'start("01_fish")', 'must be start("own")'),
+        (
+            "checks.py",
+            "x=rng.normal(",
+            "ddof=0, x=rng.normal(",
+            "'many numbers' of sample_variance",
+        ),
+        ("checks.py", "Hint: Square", "Hnit: Square", "line 16: ValueError: 'Hnit: Square"),
         ("own.md", "0.9]", "oops]", "NameError"),
         (
             "own.md",
@@ -76,7 +84,7 @@ def test_an_edit_is_stale_until_it_is_built(course):
             'answer="other"',
             "the master has the exercise other",
         ),
-        ("checks.py", "rng.normal(", "rng.abnormal(", "checks.py, line 23: AttributeError"),
+        ("checks.py", "rng.normal(", "rng.abnormal(", "checks.py, line 31: AttributeError"),
     ],
 )
 def test_errors_name_the_place_and_change_nothing(course, name, old, new, said):
@@ -90,8 +98,8 @@ def test_the_audit_finds_weak_checks(course):
     edit(
         course,
         "checks.py",
-        "Cases:\n",
-        'Cases:\n    yield Case("fixed", x=np.ones(2))\n    return\n',
+        '    yield Case("three',
+        '    yield Case("fixed", x=np.ones(2))\n    return\n    yield Case("three',
     )
     said = bayeslab("audit", "own", "--seeds", 2, cwd=course, ok=False)
     assert "the mistake `divided_by_n`" in said and "survivor: len(x) - 1 -> len(x) + 1" in said
