@@ -8,10 +8,20 @@ import sysconfig
 from collections.abc import Callable
 
 from autograder.model.course import BUNDLED
-from benchmarks import algorithms, book, commands, grading, notebooks
+from benchmarks import algorithms, book, commands, grading, notebooks, record
 from benchmarks.timing import Rows
 
-PARTS = ["algorithms", "memory", "commands", "notebooks", "book", "scale", "grading"]
+PARTS = [
+    "algorithms",
+    "memory",
+    "commands",
+    "notebooks",
+    "book",
+    "scale",
+    "record",
+    "copying",
+    "grading",
+]
 
 
 def main() -> None:
@@ -39,6 +49,8 @@ def main() -> None:
         "commands": commands.table,
         "notebooks": notebooks.table,
         "book": lambda: book.table(options.site),
+        "record": record.table,
+        "copying": record.copying_table,
         "scale": grading.scale_table,
         "grading": lambda: grading.table(options.lessons, options.students),
     }

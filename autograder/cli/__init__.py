@@ -27,6 +27,8 @@ def main() -> None:
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     # Most of what gets allocated is libraries, which live to the end. Collecting it is wasted time.
     gc.set_threshold(50_000)
+    # A terminal that cannot show a student's name must not stop the command.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="bayeslab")
     except (Refusal, OSError) as error:

@@ -11,10 +11,15 @@ from autograder.reports.similarity.fingerprints import fingerprints, shaded
 FEW, MANY = 4, 20
 # A lead needs so many runs that only the two have, or more that a few others have too.
 MIN_EVIDENCE = 40
-MIN_SHARE = 0.35
+# A pair's strength is its evidence times its share.
+MIN_STRENGTH = 7
+# A small class cannot show what is common, so both bars rise by this over its size.
+SMALL_CLASS = 250
 # An answer matches a worked one if it has this much of it.
 MIN_WORKED = 0.8
 CANDIDATES = 3
+# An answer with fewer shared runs is not shown.
+MIN_SHOWN = 4
 MAX_LISTED = 50
 
 # An answer's name, and whether it is code.
@@ -77,7 +82,7 @@ class Comparison:
             scored.append(
                 (evidence / min(self._mass[one], self._mass[other]), evidence, one, other)
             )
-        return sorted(scored, reverse=True)
+        return sorted(scored, key=lambda pair: (-pair[0] * pair[1], pair[2:]))
 
     def like_worked(self, worked: list[Texts]) -> Iterator[tuple[float, float, str, Texts]]:
         """For each student: the share, the evidence, and the worked answers that theirs match."""
@@ -105,7 +110,7 @@ class Comparison:
                 & fingerprints(own[slot], slot[1])
                 & fingerprints(theirs[slot], slot[1])
             )
-            if len(shared) > CANDIDATES:
+            if len(shared) >= MIN_SHOWN:
                 answers[slot[0]] = (
                     shaded(own[slot], slot[1], shared),
                     shaded(theirs[slot], slot[1], shared),
@@ -116,8 +121,15 @@ class Comparison:
 def find_leads(work: dict[str, Texts], given: list[tuple[str, bool]], worked: list[Texts]) -> Leads:
     """`given` is the text that students were handed, and whether each part of it is code."""
     comparison = Comparison(work, given)
-    pairs = [p for p in comparison.pairs() if p[0] >= MIN_SHARE and p[1] >= MIN_EVIDENCE]
-    published = [found for found in comparison.like_worked(worked) if found[1] >= MIN_EVIDENCE]
+    margin = SMALL_CLASS / max(4, len(work))
+    pairs = [
+        (share, evidence, one, other)
+        for share, evidence, one, other in comparison.pairs()
+        if evidence >= MIN_EVIDENCE and share * evidence >= MIN_STRENGTH + margin
+    ]
+    published = [
+        each for each in comparison.like_worked(worked) if each[1] >= MIN_EVIDENCE + margin
+    ]
     published.sort(key=lambda found: -found[1])
     return Leads(
         [comparison.lead(a, b, share, work[b]) for share, _, a, b in pairs[:MAX_LISTED]],
