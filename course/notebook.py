@@ -29,6 +29,7 @@ def start(lesson: str) -> None:
     _session = Session(FrozenLesson.read(frozen.locate(lesson)), Progress.open(lesson))
     use_style()
     hooks.install(_session)
+    _session.prepare_diagnosis()
 
 
 def check(exercise: Any) -> None:
@@ -62,7 +63,13 @@ def _check_own_answer(session: Session, name: str, namespace: dict[str, Any]) ->
     if not verdict.passed:
         _require_cells_run(session, name, namespace)
     session.progress.note_check(name, verdict.status)
-    _raise_unless_passed(name, verdict)
+    session.last_hints.pop(name, None)
+    try:
+        _raise_unless_passed(name, verdict)
+    except CheckFailed as failure:
+        if verdict.is_own_fault:
+            failure.diagnose = lambda: session.diagnose(name, namespace, bool(verdict.mistake))
+        raise
     count = len(checks[name].examples)
     where = "on the example" if count == 1 else f"on all {count} examples"
     print(f"✓ {name} is right." if checks[name].is_fixed else f"✓ {name} is right {where}.")
@@ -90,7 +97,7 @@ def hint(exercise: Any) -> None:
     """Show a hint. Call it again for a stronger one."""
     session = _current()
     name = _name(exercise, session.lesson)
-    hints = session.lesson.checks[name].hints if name in session.lesson.checks else []
+    hints = session.hints_for(name)
     session.hints_taken[name] += 1
     shown = hints[: session.hints_taken[name]]
     lines = [f"**Hint {i} of {len(hints)}.** {text}" for i, text in enumerate(shown, 1)]

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from IPython import get_ipython
+
 from course.checking.frozen import FrozenLesson
 from course.checking.judge import Verdict, blame_earlier, caller_in, judge
 from course.guide.history import HISTORY
 from course.guide.outline import Outline
-from course.mode import is_rerun
+from course.mode import is_rerun, is_unattended
 from course.progress_file import Progress
 
 
@@ -21,6 +23,38 @@ class Session:
     progress: Progress
     folder: Path = field(default_factory=Path.cwd)
     hints_taken: Counter[str] = field(default_factory=Counter)
+    # For each exercise, what the latest diagnosis has to add to its written hints.
+    last_hints: dict[str, str] = field(default_factory=dict)
+
+    def prepare_diagnosis(self) -> None:
+        if self._diagnoses() and get_ipython() and not is_unattended(self.folder):
+            from course.diagnosis.service import SERVICE
+
+            SERVICE.prepare()
+
+    def diagnose(self, name: str, namespace: dict[str, Any], is_named: bool) -> str:
+        """Markdown that points at the fault in a wrong answer, or nothing.
+
+        Where the verdict has named the mistake, only the surest kind of finding is worth adding.
+        """
+        if not self._diagnoses():
+            return ""
+        from course.diagnosis.service import SERVICE
+
+        checks = self.lesson.checks
+        finding = SERVICE.diagnose(checks[name], namespace, HISTORY.cells, checks)
+        if not finding or (is_named and finding.step != "repair"):
+            return ""
+        self.last_hints[name] = finding.hint
+        return finding.markdown()
+
+    def hints_for(self, name: str) -> list[str]:
+        written = self.lesson.checks[name].hints if name in self.lesson.checks else []
+        return [*written, *filter(None, [self.last_hints.get(name)])]
+
+    def _diagnoses(self) -> bool:
+        """An exam's handout does not even hold the code for it."""
+        return any(check.diagnoses for check in self.lesson.checks.values())
 
     def outline(self) -> Outline:
         return Outline.find(self.folder, self.lesson.name)

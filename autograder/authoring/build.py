@@ -17,6 +17,7 @@ from nbformat import NotebookNode
 from autograder.authoring.execute import executed
 from autograder.authoring.solutions import GIVEN
 from autograder.authoring.source import START, LessonSource
+from autograder.authoring.steps import with_steps
 from autograder.authoring.trial import require_full_marks
 from autograder.authoring.walkthrough import worked_answers
 from autograder.grading.masters import read_master
@@ -33,7 +34,7 @@ from course.repair.cells import pack_cells, unpack_cells
 def build_lesson(source: LessonSource) -> None:
     if (start := START.search(_text(source.master))) and start[1] != source.name:
         raise Refusal(f'{source.text_path}: {start[0]} must be start("{source.name}").')
-    public = replace(source.freeze(), handed_out=_handed_out(source)).dumps()
+    public = replace(with_steps(source), handed_out=_handed_out(source)).dumps()
     with _stage(source) as stage:
         (stage / source.frozen_path.name).write_text(public, encoding="utf-8")
         master = executed(source.master, stage, source.text_path)

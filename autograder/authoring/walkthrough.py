@@ -16,15 +16,14 @@ from course.references.inline import cell_from, definitions, standalone
 def reference_answers(source: LessonSource) -> dict[str, str]:
     """The right answer for each cell that a student fills in, by its grade id."""
     answers = {name: text.partition(RUBRIC)[0].strip() for name, text in source.questions.items()}
-    cells = {cell.id: cell.source for cell in source.master.cells}
-    for name, exercise in source.exercises.items():
-        if exercise.is_fixed:
-            lines = cells[f"{name}_answer"].splitlines()
-            code = "\n".join(line for line in lines if not line.endswith(" SOLUTION"))
-        else:
-            code = exercise.code
-        answers[f"{name}_answer"] = code
-    return answers
+    return answers | {f"{name}_answer": reference_answer(source, name) for name in source.exercises}
+
+
+def reference_answer(source: LessonSource, name: str) -> str:
+    if not source.exercises[name].is_fixed:
+        return source.exercises[name].code
+    cell = next(cell for cell in source.master.cells if cell.id == f"{name}_answer")
+    return "\n".join(line for line in cell.source.splitlines() if not line.endswith(" SOLUTION"))
 
 
 def mistaken_answer(source: LessonSource, name: str, mistake: str) -> str:

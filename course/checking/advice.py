@@ -12,20 +12,19 @@ ADVICE = {
         "`np.where` or `np.maximum`, or reduce with `.any()` or `.all()`."
     ),
     r"could not (be )?broadcast": (
-        "numpy lines shapes up from the right. To pair an array of shape (n,) with the rows of a "
-        "table, make it a column: `a[:, np.newaxis]`, or `keepdims=True` in the sum that made it."
+        "numpy lines shapes up from the right, and each pair of lengths must be equal, or one of "
+        "them 1. Print the shape of each array on that line: which is not what you meant?"
     ),
     r"matmul: Input operand|shapes .* not aligned": (
-        "In `A @ B`, A needs as many columns as B has rows. Print both shapes: is a `.T` missing?"
+        "In `A @ B`, A needs as many columns as B has rows. Print both shapes: which is not what "
+        "you meant?"
     ),
-    r"could not convert string to float": (
-        "Text went into an array of numbers. Collect labels in a list, not in `np.zeros`."
-    ),
+    r"could not convert string to float": "That text went where one number is needed.",
     r"ufunc 'bitwise_xor'|unsupported operand type\(s\) for \^": (
         "In Python a power is `**`, not `^`."
     ),
     r"arrays used as indices must be of integer": (
-        "Positions must be whole numbers. `np.zeros` makes floats unless you give it `dtype=int`."
+        "Positions must be whole numbers or truth values. Print the `dtype` of this index."
     ),
     r"name '\w+' is not defined": "Check the spelling, and that the cell which defines it has run.",
 }

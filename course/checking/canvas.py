@@ -24,6 +24,22 @@ def blank_axes() -> Iterator[Axes]:
             plt.close(number)
 
 
+def wipe(ax: Axes) -> Axes:
+    """The same axes, blank again, in a small part of the time that new ones would take."""
+    for artist in [*ax.lines, *ax.collections, *ax.patches, *ax.texts, ax.get_legend()]:
+        if artist:
+            artist.remove()
+    ax.containers.clear()
+    ax.set_xlabel("")
+    ax.set_ylabel("")
+    if ax.have_units():  # Text was plotted, and the axes would go on expecting it.
+        ax.clear()
+    for number in plt.get_fignums():
+        if plt.figure(number) is not ax.figure:
+            plt.close(number)
+    return ax
+
+
 def drawing(ax: Axes) -> dict[str, Any]:
     """The curves (lines and scatters), the bars and the labels on `ax`."""
     drawn: list[tuple[Any, Any]] = [(line, line.get_xydata()) for line in ax.lines]

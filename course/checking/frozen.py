@@ -14,7 +14,7 @@ from typing import Any
 from course.checking.comparisons.base import Comparison, restore, store
 from course.checking.plain import decode
 
-FORMAT = 1
+FORMAT = 2
 BUNDLED = Path(__file__).parent.parent / "lessons"
 
 
@@ -46,6 +46,10 @@ class Check:
     sentences: dict[str, str]
     examples: list[Example]
     ruled_out: list[str] = field(default_factory=list)
+    # The numbers that right answers reach on the way. See course/diagnosis/steps.py.
+    steps: str = ""
+    # False in an exam, where a failure is shown but not explained.
+    diagnoses: bool = True
 
     @property
     def is_fixed(self) -> bool:

@@ -9,8 +9,10 @@ from course.checking.advice import advice_on
 from course.checking.comparisons import Drawing, Mismatch
 from course.checking.digest import digest, without_names
 from course.checking.frozen import Check, Example
+from course.checking.numbers import is_telling
 from course.checking.plain import Opaque, decode
 from course.checking.probe import Outcome, probe
+from course.checking.relations import relate
 from course.checking.show import labelled
 
 # Runs the student's answer on a check's examples, wherever that answer lives.
@@ -39,8 +41,13 @@ class Verdict:
     def passed(self) -> bool:
         return self.status == "passed"
 
+    @property
+    def is_own_fault(self) -> bool:
+        """Whether there is a fault to look for in this answer's own code."""
+        return self.status == "failed" and not self.builds_on and self.mistake != RULED_OUT
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Trial:
     """How an answer did on one example."""
 
@@ -96,7 +103,7 @@ def _failure(check: Check, trials: list[Trial], secret: bool) -> Verdict:
         did = "prints its result but" if first.outcome.get("printed") else "runs but"
         message = f"`{check.name}` {did} returns nothing. Hand the result back with `return`."
         return Verdict("failed", message, RETURNS_NOTHING)
-    return Verdict("failed", _describe_secret(first) if secret else _describe(check, first))
+    return Verdict("failed", _describe_secret(first) if secret else _describe(check, trials))
 
 
 def blame_earlier(verdict: Verdict, broken: Sequence[str], may_earn: bool = True) -> Verdict:
@@ -170,24 +177,33 @@ def _known_mistake(check: Check, trials: list[Trial]) -> str:
         # Where the student is right, the mistake must be right too.
         contradicted = sum(not t.failed for t in trials) > sum(not t.failed for t in explained)
         enough = 2 * sum(trial.failed for trial in explained) > failures
+        # Simple fractions agree by chance too often for most of them to be enough.
+        if not is_telling([trial.value for trial in explained if trial.failed]):
+            enough = enough and all(
+                t in explained for t in trials if t.returned and name in t.example.mistaken
+            )
         if enough and not contradicted and len(explained) > best_count:
             best, best_count = name, len(explained)
     return best
 
 
-def _describe(check: Check, trial: Trial) -> str:
+def _describe(check: Check, trials: list[Trial]) -> str:
+    trial = next(trial for trial in trials if trial.failed)
     if "stopped" in trial.outcome:
         return str(trial.outcome["stopped"])
     if check.is_fixed:
-        problem = trial.mismatch.problem if trial.mismatch else _cause(trial.outcome)
+        problem = trial.mismatch.problem if trial.mismatch else _cause(check, trial.outcome)
         return f"`{check.name}` is not right yet: {problem}."
     lines = [labelled(f"{name} = ", value) for name, value in decode(trial.example.inputs).items()]
     lines.append(check.call)
     if trial.mismatch is None:
-        headline = _cause(trial.outcome)
+        headline = _cause(check, trial.outcome)
     else:
         wanted = f", and should be {trial.mismatch.wanted}" if trial.mismatch.wanted else ""
         headline = f"The result is wrong: {trial.mismatch.problem}{wanted}."
+        results = [(each.value, each.example.expected) for each in trials if each.returned]
+        if check.diagnoses and (relation := relate(check.same, results)):
+            headline = f"{textwrap.fill(relation, 88)}\n{headline}"
         if not isinstance(check.same, Drawing):
             lines.append(labelled("gave ", trial.value))
     shown = textwrap.indent("\n".join(lines), "    ")
@@ -201,12 +217,12 @@ def _describe_secret(trial: Trial) -> str:
     return f"It passes the public examples, but {did} on a hidden one ({trial.example.label})."
 
 
-def _cause(outcome: Outcome) -> str:
+def _cause(check: Check, outcome: Outcome) -> str:
     error = f"{outcome.get('error')}: {outcome.get('message')}".removesuffix(": ")
     if "line" not in outcome:
         return f"Your answer could not be used as the exercise describes. {error}"
     place = f"in `{outcome.get('function')}`, line {outcome['line']} of its cell"
-    advice = textwrap.fill(advice_on(error), 88)
+    advice = textwrap.fill(advice_on(error), 88) if check.diagnoses else ""
     return (
         f"Your code raised an error {place}:\n    {outcome.get('code')}\n{error}\n{advice}".strip()
     )

@@ -48,12 +48,12 @@ def probe(
 
 
 def _attempt(namespace: dict[str, Any], name: str, call: str, inputs: Any) -> Outcome:
-    statements, result = _compile(call)
-    printed = _Listener()
+    statements, result = compile_call(call)
+    printed = Listener()
     with (
-        _props(statements.co_names + result.co_names) as props,
+        props_for(call) as props,
         contextlib.redirect_stdout(printed),
-        contextlib.redirect_stderr(_Listener()),
+        contextlib.redirect_stderr(Listener()),
     ):
         scope = {"np": np, "pd": pd, **props, name: namespace[name], **decode(inputs)}
         try:
@@ -64,7 +64,7 @@ def _attempt(namespace: dict[str, Any], name: str, call: str, inputs: Any) -> Ou
 
 
 @cache
-def _compile(call: str) -> tuple[CodeType, CodeType]:
+def compile_call(call: str) -> tuple[CodeType, CodeType]:
     """A call is any statements, then an expression whose value is judged."""
     *statements, last = ast.parse(call).body
     if not isinstance(last, ast.Expr):
@@ -76,8 +76,9 @@ def _compile(call: str) -> tuple[CodeType, CodeType]:
 
 
 @contextlib.contextmanager
-def _props(mentioned: tuple[str, ...]) -> Iterator[dict[str, Any]]:
+def props_for(call: str) -> Iterator[dict[str, Any]]:
     """What a call gets by naming it: an empty `folder`, or empty axes `ax` and `drawing(ax)`."""
+    mentioned = [name for code in compile_call(call) for name in code.co_names]
     props: dict[str, Any] = {}
     with contextlib.ExitStack() as stack:
         if "folder" in mentioned:
@@ -101,7 +102,7 @@ def _locate(error: BaseException, namespace: dict[str, Any]) -> Outcome:
     return outcome
 
 
-class _Listener(io.TextIOBase):
+class Listener(io.TextIOBase):
     """Notes that something was printed, and keeps none of it: it may show a hidden input."""
 
     heard = False

@@ -18,7 +18,7 @@ def reachable(namespace: dict[str, Any], name: str) -> dict[str, Any]:
         found[each] = namespace[each]
         for function in functions_in(found[each]):
             if function.__globals__ is namespace:
-                waiting += _globals_read(function.__code__)
+                waiting += globals_read(function.__code__)
                 # A helper may also be held as a default, as in `def f(X, cov=covariance_matrix)`.
                 defaults = function.__defaults__ or ()
                 waiting += [held.__name__ for held in defaults if type(held) is FunctionType]
@@ -47,10 +47,10 @@ def functions_in(value: Any, depth: int = 3) -> Iterator[FunctionType]:
 
 
 @functools.lru_cache(maxsize=256)
-def _globals_read(code: CodeType) -> tuple[str, ...]:
+def globals_read(code: CodeType) -> tuple[str, ...]:
     reads = ("LOAD_GLOBAL", "LOAD_NAME")
     names = [step.argval for step in dis.get_instructions(code) if step.opname in reads]
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            names += _globals_read(constant)
+            names += globals_read(constant)
     return tuple(names)

@@ -99,7 +99,7 @@ def _say_diagnosis(failure: CheckFailed) -> None:
 def _say_next_steps(session: Session, name: str) -> None:
     """Each hint is folded inside the one before, so they open one at a time."""
     lesson = session.lesson
-    hints = lesson.checks[name].hints
+    hints = session.hints_for(name)
     folded = ""
     if name in session.worked_answers():
         folded = f'Still stuck? `reveal("{name}")` in a new cell shows a worked answer.'

@@ -19,8 +19,12 @@ class Components(Comparison):
 
     numbers: Close = Close()
 
+    @property
+    def in_order(self) -> Parts:
+        return Parts(dict.fromkeys(NAMES, self.numbers))
+
     def require(self, got: Any, expected: Any) -> None:
-        parts = Parts(dict.fromkeys(NAMES, self.numbers))
+        parts = self.in_order
         try:
             right = parts.split(expected)
         except Mismatch:  # A known mistake may give something else, such as a score.

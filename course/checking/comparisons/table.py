@@ -17,8 +17,8 @@ class Table(Comparison):
     numbers: Close = Close()
 
     def require(self, got: Any, expected: Any) -> None:
-        right = self._rows(expected, [])
-        yours = self._rows(got, list(right.columns))
+        right = self.rows(expected, [])
+        yours = self.rows(got, list(right.columns))
         if len(yours) != len(right) or set(yours.index) != set(right.index):
             wanted = f"one row for each of {list(right.index)}"
             raise Mismatch(f"its `{self.key}` column holds {list(yours.index)[:10]}", wanted)
@@ -31,7 +31,7 @@ class Table(Comparison):
                 if mismatch := same.mismatch(yours[column][key], right[column][key]):
                     raise mismatch.within(f"column `{column}` for {key!r}")
 
-    def _rows(self, table: Any, columns: list[str]) -> pd.DataFrame:
+    def rows(self, table: Any, columns: list[str]) -> pd.DataFrame:
         if not isinstance(table, pd.DataFrame):
             raise Mismatch(f"it is a {type(table).__name__}, and should be a data frame")
         if self.key not in table.columns and table.index.name == self.key:
