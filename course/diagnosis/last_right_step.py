@@ -122,5 +122,5 @@ def _wrong_value(standing: Standing, mended: Transplant) -> str:
     if isinstance(mended.node, ast.Tuple | ast.List):
         return ""
     code = shortened(standing.program.source(mended.node))
-    how = relation(list(mended.pairs.values())) or "is wrong"
+    how = relation(list(mended.pairs.values())) or "is not the value that is needed"
     return f"`{code}` {how}. With the right value there, the rest of your code works."
