@@ -57,7 +57,7 @@ def hints(exercise: Exercise) -> str:
 def pencil_form(exercise: Exercise) -> str:
     """Boxes for a value that is worked out by hand. Nothing, if it is not numbers or labels."""
     right = _accepted(exercise, exercise.reference) if exercise.is_fixed else None
-    shape = np.shape(exercise.reference) if right else ()
+    shape: tuple[int, ...] = np.shape(exercise.reference) if right else ()
     if not right or len(right) > MOST_BOXES or len(shape) > 2:
         return ""
     mistakes = [
