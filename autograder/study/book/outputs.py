@@ -56,7 +56,8 @@ def outputs_of(source: LessonSource, folder: Path, earlier: Path) -> Outputs:
 
 def _digest(source: LessonSource, code: list[NotebookNode]) -> str:
     """Of all that the outputs come from: the cells, the files beside them, and the packages."""
-    files = sorted(set(files_in(source.folder)) - {source.text_path, source.master_path})
+    with_prose = {source.text_path, source.master_path, source.frozen_path}
+    files = sorted(set(files_in(source.folder)) - with_prose)
     for package in (course, solutions_pkg):
         # Their JSON files are other lessons' checks and answers.
         files += sorted(p for p in files_in(Path(package.__path__[0])) if p.suffix != ".json")

@@ -60,7 +60,7 @@ def numbers_around(cells: Sequence[NotebookNode], cell: NotebookNode) -> list[fl
     """
     place = [each.id for each in cells].index(cell.id)
     before = [each.source for each in cells[:place] if each.cell_type == "markdown"][-1:]
-    after = []
+    after: list[str] = []
     for each in cells[place + 1 :]:
         if each.cell_type == "code" and after:
             break
