@@ -2,11 +2,17 @@
 
 import json
 import random
+import re
+import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import mistaken_answer, reference_answers, right_answers
+
+SENTENCES = Path(__file__).with_name("sample_answers.toml")
+LABEL = "*A model-written sample answer.*"
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,7 @@ class Sample:
 def sample_class(source: LessonSource, size: int, seed: int = 0) -> Iterator[Sample]:
     rng, reference = random.Random(seed), reference_answers(source)
     others = list(right_answers(source).values())
+    sentences = tomllib.loads(SENTENCES.read_text(encoding="utf-8")).get(source.name, {})
     release = source.release_path.read_bytes()
     for number in range(1, size + 1):
         student, skill = f"sample-{number:0{len(str(size))}}", rng.uniform(0.55, 1.05)
@@ -40,8 +47,9 @@ def sample_class(source: LessonSource, size: int, seed: int = 0) -> Iterator[Sam
                 wrong[name] = ""
         answers = {cell: f"# Written for {student}\n{code}" for cell, code in answers.items()}
         for name in source.questions:
-            if rng.random() < 0.5:
-                answers[name] = f"*A model-written sample answer.* {reference[name]}"
+            if (luck := rng.random()) < 0.9:
+                parts = sentences.get(name) or _parts_of(reference[name])
+                answers[name] = _written(parts, skill, random.Random(luck))
         notebook = json.loads(release)
         for cell_ in notebook["cells"]:
             cell_["source"] = answers.get(cell_["id"], cell_["source"])
@@ -49,3 +57,13 @@ def sample_class(source: LessonSource, size: int, seed: int = 0) -> Iterator[Sam
             notebook["cells"][0]["source"]
         )
         yield Sample(student, json.dumps(notebook, indent=1).encode(), wrong)
+
+
+def _parts_of(model_answer: str) -> list[dict[str, list[str]]]:
+    """Where no sentences were written for the question, a weak answer leaves some out."""
+    return [{"right": [each], "weak": [""]} for each in re.split(r"(?<=\.)\s+", model_answer)]
+
+
+def _written(parts: list[dict[str, list[str]]], skill: float, rng: random.Random) -> str:
+    chosen = [rng.choice(part["right" if rng.random() < skill - 0.2 else "weak"]) for part in parts]
+    return f"{' '.join(filter(None, chosen))}\n\n{LABEL}"

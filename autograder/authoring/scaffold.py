@@ -18,6 +18,7 @@ GITIGNORE = "".join(
     f"{name}\n"
     for name in (
         "/gradebook.db",
+        "/assistants/",
         "/submitted/",
         "/autograded/",
         "/feedback/",

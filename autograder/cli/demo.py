@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import os
+import shlex
 import sys
 import time
 import webbrowser
@@ -39,6 +40,7 @@ def run_demo(folder: Path | None, size: int) -> None:
         summary = pipeline.grade(course, LESSON, dataclasses.replace(options, confined=False))
     print_summary(course, LESSON, summary, time.monotonic() - started)
     print(f"Lessons:      {course.path('release', '*').parent}, or run `bayeslab study`")
+    print(f"Next:         bayeslab mark --course {shlex.quote(str(folder))}")
     if sys.stdout.isatty() and summary.published:
         _show(summary.published.report)
 

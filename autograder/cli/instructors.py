@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, BadParameter, Option, Typer
+from typer import Argument, BadParameter, Context, Option, Typer
 
 from autograder.cli.options import HERE, AnyLesson, CourseFolder, Lesson, Options
 from autograder.model.course import Course
@@ -95,16 +95,50 @@ def grade(
     print_summary(folder, name, pipeline.grade(folder, name, options), time.monotonic() - started)
 
 
-@app.command()
+@app.command(context_settings={"allow_extra_args": True})
 def mark(
+    context: Context,
+    lesson: Annotated[
+        str | None, Argument(metavar="[LESSON]", help="By default, the last that awaits you.")
+    ] = None,
     course: CourseFolder = HERE,
-    port: Annotated[int, Option(help="The first port to try.")] = 8888,
+    port: Annotated[int, Option(min=0, max=65535, help="The first port to try.")] = 8888,
     browser: Annotated[bool, Option(help="Open it in the browser.")] = True,
+    marker: Annotated[
+        str, Option(metavar="NAME", help="Who is marking. By default, your login.")
+    ] = "",
+    split: Annotated[
+        str | None, Option(metavar="NAME,NAME", help="Make a file for each of these assistants.")
+    ] = None,
+    by_question: Annotated[
+        bool, Option("--by-question", help="Split into whole questions, not equal shares.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="DIR", help="For their files. By default, assistants/."),
+    ] = None,
+    merge: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Take in an assistant's marks. More files may follow."),
+    ] = None,
 ) -> None:
-    """Open nbgrader's formgrader, to mark the written answers."""
-    from autograder.cli.formgrader import open_formgrader
+    """Open the marking page, or share the marking out among assistants."""
+    from autograder.cli import marking
 
-    open_formgrader(Course.at(course), port, browser)
+    folder = Course.at(course)
+    words = [lesson, *context.args] if lesson else []
+    if merge:
+        more = [Path(word) for word in words if word != lesson or Path(word).suffix]
+        return marking.merge_files(folder, merge + more)
+    if context.args:
+        context.fail(f"Got unexpected extra argument ({context.args[0]})")
+    if split is not None:
+        return marking.split(
+            folder, lesson, split, by_question, output or folder.root / "assistants"
+        )
+    if by_question or output:
+        context.fail("--by-question and --output go with --split.")
+    marking.open_page(folder, lesson, marker, port, browser)
 
 
 @app.command()

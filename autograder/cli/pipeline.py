@@ -17,6 +17,7 @@ from autograder.grading.settings import run_setup
 from autograder.grading.supported import require_supported
 from autograder.grading.workers import Cluster, Local, Workers
 from autograder.model.course import Course
+from autograder.model.limits import Setup
 from autograder.model.student import PLAIN
 from autograder.sandbox.environment import ONE_THREAD
 
@@ -44,11 +45,15 @@ class Summary:
     published: "Published | None" = None
 
 
-def grade(course: Course, lesson: str, options: Options) -> Summary:
+def setup_for(course: Course, lesson: str, options: Options) -> Setup:
     os.environ.update(ONE_THREAD | {"MPLBACKEND": "agg"} | dict(os.environ))
     require_supported(course)
     code = [s for path in master_paths(course, lesson) for s in sources_of(read_json(path), "code")]
-    setup = run_setup(course, lesson, code, options.confined, options.inbox or course.root)
+    return run_setup(course, lesson, code, options.confined, options.inbox or course.root)
+
+
+def grade(course: Course, lesson: str, options: Options) -> Summary:
+    setup = setup_for(course, lesson, options)
     # First of all, so that the warm parent imports its libraries while we import ours.
     workers = Cluster(options.scheduler) if options.scheduler else Local(setup, options.jobs)
 
@@ -73,11 +78,11 @@ def _record_news(record: "Record", assignment: "Assignment", options: Options) -
     """In one transaction, so that a refusal changes nothing."""
     from autograder.cli.intake import take_in
     from autograder.gradebook.late import LateWork
-    from autograder.gradebook.sync import set_version, up_to_date
+    from autograder.gradebook.sync import mirror_before_change, set_version, up_to_date
     from autograder.reports.history import steps_since
 
     LateWork.of(record.course, []).require_valid()
-    up_to_date(record, assignment.name)
+    mirror_before_change(up_to_date(record, assignment.name), assignment)
     before = record.last_step
     with record.transaction():
         kind, lines = take_in(record, assignment, options) if options.scan else (PLAIN, [])

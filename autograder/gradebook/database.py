@@ -108,7 +108,8 @@ def _remove_cell(db: Any, cell: Any) -> None:
     if grades.filter(by_hand).count() or comments.filter(api.Comment.manual_comment != "").count():
         raise Refusal(
             f"The cell {cell.name} is no longer in the master, but a marker's marks or comments "
-            "are on it. Put it back (it may be worth 0 points), or clear them in the formgrader."
+            "are on it. Put it back (it may be worth 0 points), or open that question with "
+            "`bayeslab mark` and press Clear all marks."
         )
     grades.delete()
     comments.delete()

@@ -49,7 +49,9 @@ def _by_cell(decisions: list[A]) -> dict[Key, list[A]]:
 
 
 def _fits(decision: OnAnswer, item: Item, grade: Grade) -> bool:
-    return decision.work == grade.work or decision.answer == item.digest
+    # Held work has items with nothing in them, whose digests are all the same.
+    has_content = bool(item.answers or item.prompt or not item.is_manual)
+    return decision.work == grade.work or has_content and decision.answer == item.digest
 
 
 def _add_mark(grade: Grade, item: Item, marks: list[Mark], rubric: Rubric) -> None:

@@ -93,7 +93,7 @@ class Record:
             return None
         with self.transaction():
             number = self.last_step + 1
-            step = Step(number, datetime.now(UTC), by or _user(), lesson, action)
+            step = Step(number, datetime.now(UTC), by or user_name(), lesson, action)
             self._db.execute("INSERT INTO steps VALUES (?, ?)", (number, dumps(step)))
             self._db.executemany(
                 "INSERT INTO facts (step, body) VALUES (?, ?)", [(number, body) for body in bodies]
@@ -209,7 +209,7 @@ def taken_back(facts: list[Fact]) -> dict[int, int]:
     return withdrawn
 
 
-def _user() -> str:
+def user_name() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # A container may run under an id that has no name.

@@ -78,6 +78,13 @@ def up_to_date(record: Record, name: str) -> LessonRecord:
     return lesson if record.last_step == last_step else LessonRecord(record, name)
 
 
+def mirror_before_change(lesson: LessonRecord, assignment: Assignment) -> None:
+    """The gradebook decides whether a cell can go, so it must know the marking page's last word."""
+    if lesson.version.fingerprint not in ("", assignment.fingerprint):
+        for _ in mirrored(lesson):
+            pass
+
+
 def set_version(record: Record, assignment: Assignment) -> None:
     """Refused if a cell that a marker has marked is no longer there."""
     if version_of(record, assignment.name).fingerprint == assignment.fingerprint:

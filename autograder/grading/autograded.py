@@ -12,10 +12,6 @@ from course.checking.judge import Verdict
 from course.repair.arrange import Step
 from course.repair.cells import Master
 
-# Where the marker's model answer and rubric are kept. No stock template prints it.
-GUIDE = "bayeslab_guide"
-# Marks a cell that was not run, so that the marker can be shown the master's output for it.
-SKIPPED = "bayeslab_skipped"
 SAVED = "Its figures are as the student saved them, and were not drawn again.\n"
 MAY_HOLD_MARKUP = re.compile(r"[<\]]|href")
 
@@ -31,12 +27,8 @@ def autograded_notebook(master: Master, steps: list[Step], run: NotebookRun) -> 
 def _cell(step: Step, run: NotebookRun, given: set[str]) -> dict[str, Any]:
     master = step.master
     metadata: dict[str, Any] = {"nbgrader": master.role} if master else {}
-    if master and master.is_graded and not master.is_test:
-        metadata[GUIDE] = master.model
     if step.kind == "code":
         verdict = run.verdicts.get(master.grade_id) if master else None
-        if master and master.display_only and step not in run.cells:
-            metadata[SKIPPED] = True
         outputs = [_verdict(verdict)] if verdict else _outputs(run.cells.get(step, CellRun()))
         shape = {"cell_type": "code", "execution_count": None, "outputs": outputs}
         return shape | {"metadata": metadata, "source": step.source}

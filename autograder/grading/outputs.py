@@ -8,9 +8,10 @@ from autograder.model.limits import UNDRAWN
 from course.repair.cells import MasterCell
 
 Output = dict[str, Any]
+NOT_DRAWN = "(A figure, which was not drawn.)"
 UNDRAWN_FIGURE = {
     "output_type": "display_data",
-    "data": {"text/plain": "(A figure, which was not drawn.)", UNDRAWN: ""},
+    "data": {"text/plain": NOT_DRAWN, UNDRAWN: ""},
 }
 NUMPY_SCALAR = re.compile(r"np\.(?:float|u?int)\d+\((.*)\)|array\(([-+.\de]+)\)")
 

@@ -1,1 +1,1 @@
-"""Marking written answers in nbgrader's formgrader."""
+"""The marking page: served on loopback, or as one file for an assistant."""

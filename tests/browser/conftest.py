@@ -91,13 +91,13 @@ def serve(network, tmp_path_factory):
     """`with serve("study", folder) as url:` runs `bayeslab study FOLDER --no-browser --port N`."""
 
     @contextlib.contextmanager
-    def running(*arguments, cwd=None):
+    def running(*arguments, cwd=None, port=None, module="autograder"):
         scratch = tmp_path_factory.mktemp("server")
         own = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
         environment = os.environ | {name: str(scratch / name.lower()) for name in own}
         environment.pop("MPLBACKEND", None)
-        command = [sys.executable, "-m", "autograder", *map(str, arguments)]
-        command += ["--no-browser", "--port", str(_free_port())]
+        command = [sys.executable, "-m", module, *map(str, arguments)]
+        command += ["--no-browser", "--port", str(port or _free_port())]
         with (scratch / "log").open("wb") as log:
             server = psutil.Popen(
                 command, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
