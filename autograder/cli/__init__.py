@@ -7,6 +7,7 @@ import sys
 import typer
 
 from autograder.cli import authors, corrections, instructors, learners
+from autograder.cli.start_up import trim_imports
 from autograder.model.errors import Refusal
 
 app = typer.Typer(
@@ -21,8 +22,7 @@ for group in (learners, instructors, corrections, authors):
 
 
 def main() -> None:
-    # jsonschema, which nbformat imports, would spend most of a second on a grammar for IRIs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    trim_imports()
     # nbgrader and Jupyter look for their helpers on PATH, also when the venv is not activated.
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     # Most of what gets allocated is libraries, which live to the end. Collecting it is wasted time.

@@ -12,7 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.cli.options import Options
 from autograder.cli.terminal import progress_bar
-from autograder.grading.prepare import master_paths, prepare, read_json, sources_of
+from autograder.grading.prepare import (
+    master_paths,
+    read_json,
+    sources_of,
+    with_checks,
+    without_checks,
+)
 from autograder.grading.settings import run_setup
 from autograder.grading.supported import require_supported
 from autograder.grading.workers import Cluster, Local, Workers
@@ -59,12 +65,14 @@ def grade(course: Course, lesson: str, options: Options) -> Summary:
 
     from autograder.authoring.unbuilt import require_built
     from autograder.cli.course_record import opened, refresh
-    from autograder.gradebook.lesson import LessonRecord
+    from autograder.gradebook.lesson import LessonRecord, version_of
     from autograder.reports.table import write_csv
 
     with contextlib.closing(workers), opened(course, options.start_over) as record:
         require_built(course, lesson)
-        assignment = prepare(course, lesson, setup)
+        assignment = without_checks(course, lesson, setup)
+        if assignment.fingerprint != version_of(record, lesson).fingerprint:
+            assignment = with_checks(course, assignment)  # So that a fault in them changes nothing.
         summary = _record_news(record, assignment, options)
         _grade_all(LessonRecord(record, lesson), assignment, workers, options.force, summary)
         if summary.changes:
@@ -106,6 +114,7 @@ def _grade_all(
     summary.unchanged = len(lesson.works) - summary.graded
     if not teams:
         return
+    assignment = with_checks(lesson.course, assignment)
     batch, committed = [], time.monotonic()
     with progress_bar("Grading", len(teams)) as advance:
         for students, graded in _in_parallel(lesson, assignment, list(teams.values()), workers):

@@ -1,6 +1,7 @@
 """nbgrader's autograded/, and the folders of students who no longer have work."""
 
 import contextlib
+import os
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from autograder.model.files import write_whole
 from autograder.model.result import Graded
 
 NOTE = "folder/"
+# A file of this size that two students have alike, such as a data set, is stored once.
+LARGE = 2**18
 
 
 def autograded_folder(course: Course, lesson: str, student: str) -> Path:
@@ -23,6 +26,7 @@ class Folders:
     def __init__(self, lesson: LessonRecord) -> None:
         self.lesson = lesson
         self.made_from: dict[str, list[str]] = lesson.record.notes(lesson.name, NOTE)
+        self._last: tuple[Path, dict[str, bytes]] = Path(), {}
 
     def to_grade(self) -> list[str]:
         """The students whose work has no result, or whose folder is not made from it."""
@@ -43,7 +47,7 @@ class Folders:
         lesson, record = self.lesson, self.lesson.record
         for students, graded in batch:
             for student in students if graded.files else []:
-                _replace(autograded_folder(lesson.course, lesson.name, student), graded.files)
+                self._replace(autograded_folder(lesson.course, lesson.name, student), graded.files)
         with record.transaction():
             for students, graded in batch:
                 made_from = lesson.works[students[0]].digest, lesson.version.fingerprint
@@ -60,12 +64,23 @@ class Folders:
                 remove_folder(course.path("feedback", name, student))
                 self.lesson.record.set_note(name, NOTE + student, None)
 
+    def _replace(self, folder: Path, files: dict[str, bytes]) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        beside, theirs = self._last
+        # Notebooks last, so that whoever finds them finds the folder whole.
+        for name in sorted(files, key=lambda name: name.endswith(".ipynb")):
+            is_alike = len(files[name]) >= LARGE and files[name] == theirs.get(name)
+            if name.endswith(".ipynb") or not (is_alike and _link(beside / name, folder / name)):
+                write_whole(folder / name, files[name])
+        self._last = folder, files
 
-def _replace(folder: Path, files: dict[str, bytes]) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    # Notebooks last, so that whoever finds them finds the folder whole.
-    for name in sorted(files, key=lambda name: name.endswith(".ipynb")):
-        write_whole(folder / name, files[name])
+
+def _link(existing: Path, path: Path) -> bool:
+    """Not every file system can."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(OSError):
+        os.link(existing, path)
+    return path.exists()
 
 
 def remove_folder(folder: Path) -> None:

@@ -3,14 +3,16 @@
 import html
 import json
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from autograder.grading.outputs import CellRun, Output, describe_error
 from autograder.grading.runs import NotebookRun
 from autograder.model.markup import image_address, output_html, students_markdown
-from course.checking.judge import Verdict
 from course.repair.arrange import Step
 from course.repair.cells import Master
+
+if TYPE_CHECKING:
+    from course.checking.judge import Verdict
 
 SAVED = "Its figures are as the student saved them, and were not drawn again.\n"
 MAY_HOLD_MARKUP = re.compile(r"[<\]]|href")
@@ -47,7 +49,7 @@ def one_block(markup: str) -> str:
     return "<div>" + re.sub(r"[\r\n]", "&#10;", markup) + "</div>"
 
 
-def _verdict(verdict: Verdict) -> Output:
+def _verdict(verdict: "Verdict") -> Output:
     if verdict.passed:
         return {"output_type": "stream", "name": "stdout", "text": "Passed.\n"}
     return _error("CheckFailed", verdict.message, verdict.message)

@@ -10,18 +10,18 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from autograder.grading.lesson_script import call_request, exercise_of, lesson_script, only_draws
-from autograder.grading.outputs import UNDRAWN_FIGURE, CellRun
+from autograder.grading.lesson_script import call_request, exercise_of, lesson_script
 from autograder.grading.player import Player, Replies, cell_runs
 from autograder.grading.references import References
 from autograder.grading.runs import NotebookRun
 from autograder.grading.saved import with_saved_figures
+from autograder.grading.verdicts import outcomes_in, values_in, verdict_on
 from autograder.model.errors import Refusal, Unreadable
 from autograder.sandbox.session import Died, Reply, Session
 from course.checking.follow_through import Lender, follow_through
 from course.checking.frozen import Check
 from course.checking.hidden import explain_hidden
-from course.checking.judge import Verdict, judge
+from course.checking.judge import Verdict
 from course.checking.probe import Outcome
 from course.repair.arrange import Step
 
@@ -42,7 +42,6 @@ def run_lesson(player: Player, steps: list[Step]) -> NotebookRun:
 class _Attempt:
     def __init__(self, player: Player, steps: list[Step], restore: bool) -> None:
         self.player, self.restore, self.checks = player, restore, player.assignment.checks
-        self.figures = list(filter(only_draws, steps))
         self.script = lesson_script(steps, player.assignment, restore)
         self.cells = {exercise_of(step, player.assignment): step for step in self.script}
         self.cells.pop("", None)
@@ -63,7 +62,6 @@ class _Attempt:
                 self._judge_hidden()
                 self._follow_through()
         cells = cell_runs({s: replies[s] for s in replies if s not in self.cells.values()})
-        cells = dict.fromkeys(self.figures, CellRun([UNDRAWN_FIGURE])) | cells
         stopped = {step: reply.stopped for step, reply in replies.items() if reply.stopped}
         stopped |= {self.cells[name]: why for name, why in self._stopped.items()}
         return NotebookRun(with_saved_figures(cells), self.verdicts, stopped, public=public)
@@ -71,7 +69,7 @@ class _Attempt:
     def _judge_public(self, replies: Replies) -> None:
         for name, step in self.cells.items():
             check = self.checks[name].public
-            self.verdicts[name] = _judge(check, _outcomes(check, replies[step]))
+            self.verdicts[name] = verdict_on(check, outcomes_in(replies[step], check))
             if replies[step].stopped:
                 self._stopped[name] = replies[step].stopped
         if not all(verdict.passed for verdict in self.verdicts.values()):
@@ -91,12 +89,12 @@ class _Attempt:
         """The spare examples go first, while the process may still be quoted."""
         self._play(name)
         spare = self.checks[name].spare
-        shown = _judge(spare, _outcomes(spare, self._ask(call_request(spare, self.restore))))
+        shown = verdict_on(spare, outcomes_in(self._ask(call_request(spare, self.restore)), spare))
         return explain_hidden(self._hidden_verdict(name, name), lambda: shown)
 
     def _hidden_verdict(self, name: str, at: str | None) -> Verdict:
-        call = functools.partial(self._sealed_call, at)
-        return judge(self.checks[name].hidden, call, secret=True)
+        hidden = self.checks[name].hidden
+        return verdict_on(hidden, self._sealed_call(at, hidden), secret=True)
 
     def _follow_through(self) -> None:
         references = References(self.player.runner, self.player.assignment.references)
@@ -119,15 +117,12 @@ class _Attempt:
     def _sealed_call(
         self, at: str | None, check: Check, borrow: Sequence[str] = (), lend: Lender | None = None
     ) -> list[Outcome]:
-        """Values alone come back: any other text of the process's could quote a hidden input."""
         if self._session is None or self._at != at:
             self._play(at)
         reply = self._ask(call_request(check, self.restore, borrow), lend)
         if reply.stopped and self._session:  # It ran out of time, which is too long to wait again.
             self._session, self._stopped[check.name] = None, reply.stopped
-        if reply.stopped or len(reply.items) != len(check.examples):
-            return _outcomes(check, reply)
-        return [_value_only(outcome, check) for outcome in reply.items]
+        return values_in(reply, check)
 
     def _play(self, at: str | None = None) -> Replies:
         """In a new process and folder, as far as the check of that exercise."""
@@ -146,23 +141,6 @@ class _Attempt:
         except Died as death:
             self._session = None
             return Reply([], str(death))
-
-
-def _judge(check: Check, outcomes: list[Outcome]) -> Verdict:
-    return judge(check, lambda _: outcomes)
-
-
-def _outcomes(check: Check, reply: Reply) -> list[Outcome]:
-    if reply.stopped or len(reply.items) != len(check.examples):
-        cause = reply.stopped or "It was interrupted before it gave a result."
-        return [{"stopped": cause} for _ in check.examples]
-    return reply.items
-
-
-def _value_only(outcome: Outcome, check: Check) -> Outcome:
-    kept = {"value": outcome["value"]} if "value" in outcome else {"error": "Error"}
-    shortcuts = [name for name in check.ruled_out if name == outcome.get("shortcut")]
-    return kept | {"shortcut": shortcuts[0]} if shortcuts else kept
 
 
 @contextlib.contextmanager

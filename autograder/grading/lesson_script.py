@@ -1,6 +1,5 @@
 """Which cells of a lesson run, and what their process is asked."""
 
-import re
 from collections.abc import Sequence
 
 from autograder.grading.player import Script
@@ -11,8 +10,6 @@ from autograder.sandbox.session import Request
 from course.checking.frozen import Check
 from course.repair.arrange import Step
 from course.repair.names import defined_names, global_names
-
-ONE_PLOT = re.compile(r"plots\.\w+\([^;\n]*\)")
 
 
 def exercise_of(step: Step, assignment: Assignment) -> str:
@@ -48,16 +45,10 @@ def call_request(check: Check, restore: bool, borrow: Sequence[str] = ()) -> Req
     return {"probe": probe, "restore": restore, "borrow": list(borrow)}
 
 
-def only_draws(step: Step) -> bool:
-    """Whether it is one call of the course's plots, whose figure would not be drawn anyway."""
-    is_given = step.master and step.master.is_locked and not step.master.display_only
-    return bool(is_given and ONE_PLOT.fullmatch(step.source))
-
-
 def _worth_running(code: list[Step]) -> list[Step]:
     """Display cells are skipped, unless a cell that runs may read a name that they set."""
     locked = [step for step in code if step.master and step.master.is_locked]
-    skipped = {s for s in locked if only_draws(s) or (s.master and s.master.display_only)}
+    skipped = {step for step in locked if step.master and step.master.display_only}
     # A name that is set in any case is no reason to run a display cell that sets it again.
     always = {name for step in locked if step not in skipped for name in defined_names(step.source)}
     # A function reads its names when it is called, so it may stand above the cell that sets them.

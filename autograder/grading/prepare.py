@@ -11,14 +11,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from autograder.model.borrowing import lenders
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
+from autograder.model.lesson import PRIVATE, LessonFolder, keeping
 from autograder.model.limits import Setup
 from autograder.model.released import for_students
+from autograder.model.secret import secret_seed
 
 if TYPE_CHECKING:
     from autograder.model.assignment import Assignment
-    from course.checking.hidden import FullCheck
     from course.repair.cells import Master
 
 # The settings that can change an automatic mark, beside those in Setup.
@@ -47,9 +49,13 @@ def sources_of(notebook: Any, kind: str | None = None) -> list[str]:
 
 
 def prepare(course: Course, name: str, setup: Setup) -> "Assignment":
+    return with_checks(course, without_checks(course, name, setup))
+
+
+def without_checks(course: Course, name: str, setup: Setup) -> "Assignment":
+    """Enough to tell what needs grading. Drawing a lesson's checks takes a second or more."""
     from autograder.grading.masters import cached_masters, require_python
     from autograder.model.assignment import Assignment
-    from autograder.model.lesson import PRIVATE
 
     paths, config = master_paths(course, name), course.config
     notebooks = [read_json(path) for path in paths]
@@ -77,8 +83,7 @@ def prepare(course: Course, name: str, setup: Setup) -> "Assignment":
     masters = cached_masters(course, paths, course.private / name / "masters.json", key)
     if setup.is_lesson:
         support = _as_released(support, masters)
-    tests = [cell.grade_id for master in masters for cell in master.cells if cell.is_test]
-    checks, references = _draw_checks(course, name, tests) if setup.is_lesson else ({}, {})
+    checks = _what_checks_are_drawn_from(course, name) if setup.is_lesson else []
     # Where the inbox is, and how processes start, change no mark.
     conditions = dataclasses.replace(setup, hidden=[], fork=True)
     pattern = config.IgnorePattern
@@ -91,8 +96,8 @@ def prepare(course: Course, name: str, setup: Setup) -> "Assignment":
         replaceable=config.Autograde.get("exclude_overwriting", {}).get(name, []),
         ignore=course.ignore,
         ignored_stderr=pattern.get("pattern", "") if pattern.get("enabled", False) else "",
-        checks=checks,
-        references=references,
+        checks={},
+        references={},
         others=_other_assignments(course, name),
     )
 
@@ -137,24 +142,30 @@ def _as_released(files: dict[str, bytes], masters: list["Master"]) -> dict[str, 
     return checks | for_students(files, release, model)
 
 
-def _draw_checks(
-    course: Course, name: str, tests: list[str]
-) -> tuple[dict[str, "FullCheck"], dict[str, str]]:
+def _what_checks_are_drawn_from(course: Course, name: str) -> list[Any]:
+    folder = course.path("source", name)
+    files = [each / "checks.py" for each in [folder, *sorted(lenders(folder))]]
+    return [secret_seed(course.root), *(path.read_bytes() for path in files if path.is_file())]
+
+
+def with_checks(course: Course, assignment: "Assignment") -> "Assignment":
     """The reference runs here, once for the whole class."""
+    if assignment.checks or not assignment.setup.is_lesson:
+        return assignment
     from autograder.grading.references import pack
-    from autograder.model.lesson import LessonFolder, keeping
-    from autograder.model.secret import secret_seed
     from course.checking.hidden import FullCheck
 
-    source, seed = LessonFolder(course, name), secret_seed(course.root)
+    source, seed = LessonFolder(course, assignment.name), secret_seed(course.root)
+    tests = [cell.grade_id for m in assignment.masters for cell in m.cells if cell.is_test]
     exercises = keeping(source.folder, source.declared, tests)
     try:
         checks = {test: FullCheck.draw(exercises[test], seed, exercises) for test in tests}
         called = [name for name in tests if not checks[name].public.is_fixed]
         lent = {*called, *(name for check in checks.values() for name in check.may_borrow)}
-        return checks, {name: pack(exercises[name].reference) for name in lent}
+        references = {name: pack(exercises[name].reference) for name in lent}
     except Exception as error:
         raise source.refusal(error) from error
+    return dataclasses.replace(assignment, checks=checks, references=references)
 
 
 def _other_assignments(course: Course, name: str) -> dict[str, frozenset[str]]:

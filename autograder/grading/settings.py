@@ -16,6 +16,7 @@ WARM_LIBRARIES = re.compile(
     r"(numpy|pandas|scipy|matplotlib|mpl_toolkits|sklearn|sympy|seaborn|statsmodels|networkx|PIL"
     r"|skimage|ipywidgets|pytest|unittest|hashlib)(\.|$)"
 )
+PANDAS_PLOT = re.compile(r"(?<!plt)(?<!ax)\.(plot|hist|boxplot)\b")
 
 
 def run_setup(course: Course, name: str, code: list[str], confined: bool, inbox: Path) -> Setup:
@@ -23,6 +24,8 @@ def run_setup(course: Course, name: str, code: list[str], confined: bool, inbox:
     config, is_lesson = course.config, course.is_lesson(name)
     modules = [module for cell in code for module in imported_modules(cell)]
     preload = [m for m in modules if WARM_LIBRARIES.match(m) or is_lesson and m[:6] == "course"]
+    if "pandas" in preload and not is_lesson and any(map(PANDAS_PLOT.search, code)):
+        preload += ["matplotlib.pyplot", "pandas.plotting._matplotlib"]
     steps = ["source", "submitted", "autograded", "feedback"]
     hidden = [course.root, course.home, inbox.resolve()]
     hidden += [

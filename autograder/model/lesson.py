@@ -1,17 +1,21 @@
 """One lesson's folder under source/: where its files are, and the exercises in its checks.py."""
 
+from __future__ import annotations
+
 import json
 import traceback
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from autograder.model.borrowing import borrowings, lenders, master_in
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
-from course.checking import frozen
-from course.checking.lesson import Exercise, Lesson, load
+
+# The judge is imported late, since a run that has nothing to grade does without it.
+if TYPE_CHECKING:
+    from course.checking.lesson import Exercise, Lesson
 
 # Never for students, whatever nbgrader_config.py says.
 PRIVATE = ["checks.py", "*.md", "right_answers"]
@@ -50,6 +54,8 @@ class LessonFolder:
     @property
     def frozen_path(self) -> Path:
         """In an instructor's course the public checks travel beside the notebook."""
+        from course.checking import frozen
+
         folder = self.course.root / "course" / "lessons" if self.is_in_checkout else self.folder
         return folder / frozen.file_name(self.name)
 
@@ -71,6 +77,8 @@ class LessonFolder:
 
 
 def declared_in(folder: Path) -> Lesson:
+    from course.checking.lesson import load
+
     lenders(folder)  # It refuses lessons that borrow from each other.
     try:
         return load(folder / "checks.py", _borrowed(folder))

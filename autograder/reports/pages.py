@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import keyword
 import re
 from functools import cache, lru_cache
 from pathlib import Path
@@ -68,7 +69,21 @@ def _python(source: str) -> Markup:
 
 @cache
 def _colourer() -> tuple[Any, Any]:
+    """Only the tokens that the pages colour. Pygments' own Python lexer is ten times as slow."""
     from pygments.formatters import HtmlFormatter
-    from pygments.lexers import PythonLexer
+    from pygments.lexer import RegexLexer, bygroups
+    from pygments.token import Comment, Keyword, Name, Number, String, Text
 
-    return PythonLexer(), HtmlFormatter(nowrap=True)
+    word = rf"(?:{'|'.join(keyword.kwlist)})\b"
+    rules = [
+        (rf"(?:(?!{word})[^\W\d]\w*+(?![\"'])|[^\w\"'#])++", Text),
+        (r"#.*", Comment.Single),
+        (r"(def|class)( +)(\w+)", bygroups(Keyword, Text, Name.Function)),
+        (word, Keyword),
+        (r"""(?s)\w{0,2}(\"{3}|'{3})(?:\\.|.)*?(?:\1|\Z)""", String),
+        (r"""\w{0,2}(["'])(?:\\.|.)*?(?:\1|$)""", String),
+        (r"\d[\w.]*", Number.Float),
+        (r"\w+", Text),
+    ]
+    lexer = type(RegexLexer)("Python", (RegexLexer,), {"tokens": {"root": rules}})
+    return lexer(), HtmlFormatter(nowrap=True)

@@ -32,6 +32,7 @@ plt.plot([0, 1], label="a"); plt.legend(); plt.show()""",
 import io, pandas as pd
 table = pd.read_csv(io.StringIO("a,b\\nx,1\\ny,2"))
 table.groupby("a").b.agg(["mean"]).reset_index().merge(table).sort_values("a").round(3)""",
+    "pandas.plotting._matplotlib": "table.plot(); table.plot.bar(); table",
     "scipy.stats": "import scipy.stats as stats\nstats.zscore([1, 2]), stats.norm.pdf(0)",
 }
 
@@ -73,7 +74,7 @@ class Kernel:
         of_main = {name: value for name, value in self.shell.user_ns.items() if name[-2:] == "__"}
         for module, cell in WARM_UP.items():
             if module in sys.modules:
-                self.shell.run(cell, draw=False)
+                self.shell.run(cell, draw=not self.setup.is_lesson)
         self.shell.reset()
         self.shell.user_ns.update(of_main)
         self.shell.close_loop()

@@ -44,7 +44,8 @@ def follow_through(
         return lend(name, arguments)
 
     def passes(check: Check) -> bool:
-        return judge(check, lambda _: borrow(check, wrong, lend_wrong_only), secret=True).passed
+        outcomes = borrow(check, wrong, lend_wrong_only)
+        return bool(asked) and judge(check, lambda _: outcomes, secret=True).passed
 
     can_gain = verdict.status == "failed" and wrong and not full.public.is_fixed
     passed = can_gain and passes(full.public) and passes(full.hidden)

@@ -70,7 +70,9 @@ def _why_unused(assignment: Assignment, name: str, placed: dict[str, File]) -> s
         return "is ignored by the course's settings"
     if name in assignment.support and name not in assignment.replaceable:
         return "the instructor's own copy is used"
-    if assignment.checks and (path.parts[0] in ("course", "course.py") or ".checks." in path.name):
+    if assignment.setup.is_lesson and (
+        path.parts[0] in ("course", "course.py") or ".checks." in path.name
+    ):
         return "the installed course is used"
     taken = [*placed, *assignment.support, *(f"{m.name}.ipynb" for m in assignment.masters)]
     parents = set(map(str, path.parents))
