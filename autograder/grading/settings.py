@@ -16,6 +16,7 @@ WARM_LIBRARIES = re.compile(
     r"(numpy|pandas|scipy|matplotlib|mpl_toolkits|sklearn|sympy|seaborn|statsmodels|networkx|PIL"
     r"|skimage|ipywidgets|pytest|unittest|hashlib)(\.|$)"
 )
+TAKES_AXES = re.compile(r"^def \w+\(.*\bax\b", re.MULTILINE)
 PANDAS_PLOT = re.compile(r"(?<!plt)(?<!ax)\.(plot|hist|boxplot)\b")
 
 
@@ -26,6 +27,8 @@ def run_setup(course: Course, name: str, code: list[str], confined: bool, inbox:
     preload = [m for m in modules if WARM_LIBRARIES.match(m) or is_lesson and m[:6] == "course"]
     if "pandas" in preload and not is_lesson and any(map(PANDAS_PLOT.search, code)):
         preload += ["matplotlib.pyplot", "pandas.plotting._matplotlib"]
+    if is_lesson and any(map(TAKES_AXES.search, code)):
+        preload.append("course.checking.canvas")
     steps = ["source", "submitted", "autograded", "feedback"]
     hidden = [course.root, course.home, inbox.resolve()]
     hidden += [

@@ -28,6 +28,12 @@ WARM_UP = {
     "matplotlib.pyplot": """
 import matplotlib.pyplot as plt
 plt.plot([0, 1], label="a"); plt.legend(); plt.show()""",
+    "course.checking.canvas": """
+from course.checking import canvas
+with canvas.blank_axes() as ax:
+    ax.plot([0, 1], label="a"); ax.bar([0], [1]); ax.set(xlabel="x"); ax.legend()
+    canvas.drawing(ax)
+canvas.make_ready(2)""",
     "pandas": """
 import io, pandas as pd
 table = pd.read_csv(io.StringIO("a,b\\nx,1\\ny,2"))

@@ -9,6 +9,18 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+
+_ready: list[Axes] = []
+
+
+def make_ready(count: int) -> None:
+    """Making axes takes most of a check's time, so the grader makes some before it forks."""
+    _ready.extend(_new_axes() for _ in range(count))
+
+
+def _new_axes() -> Axes:
+    return Figure().add_subplot()
 
 
 @contextlib.contextmanager
@@ -17,7 +29,8 @@ def blank_axes() -> Iterator[Axes]:
     before, show = set(plt.get_fignums()), plt.show
     plt.show = lambda *args, **kwargs: None
     try:
-        yield plt.figure().add_subplot()
+        ready = _ready.pop() if _ready else _new_axes()
+        yield plt.figure(FigureClass=lambda *args, **kwargs: ready.figure).axes[0]  # type: ignore[arg-type]
     finally:
         plt.show = show
         for number in set(plt.get_fignums()) - before:
