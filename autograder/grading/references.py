@@ -6,7 +6,10 @@ Not in the student's, which could read them, nor in the grader, since the studen
 import base64
 import contextlib
 import io
+import pickle
 import sys
+from contextvars import ContextVar
+from types import ModuleType
 from typing import Any
 
 import cloudpickle
@@ -19,22 +22,42 @@ PRIVATE_MODULES = ("solutions_pkg", "checks_of_")
 
 
 def pack(reference: Any) -> str:
-    """The function with all that it calls of the solutions, which its process cannot import."""
+    """The function with all that it calls of the solutions, which its process cannot import.
+
+    One that holds what cannot be packed, such as a lock, is empty, and then fails when called.
+    """
     private = [m for name, m in list(sys.modules.items()) if name.startswith(PRIVATE_MODULES)]
     with contextlib.ExitStack() as stack, io.BytesIO() as packed:
         for module in private:
             cloudpickle.register_pickle_by_value(module)
             stack.callback(cloudpickle.unregister_pickle_by_value, module)
-        _Packer(packed).dump(reference)
+        try:
+            _Packer(packed).dump(reference)
+        except (TypeError, pickle.PicklingError):
+            return ""
         return base64.b64encode(packed.getvalue()).decode()
 
 
 class _Packer(cloudpickle.Pickler):
+    """For references that a library's decorator has wrapped, such as `np.errstate`."""
+
     def reducer_override(self, value: Any) -> Any:
-        """A function under `functools.cache` would be stored by name, so it goes without."""
+        # Only their identity matters, so they are looked up in their library again.
+        if type(value) in (object, ContextVar) and (home := _home_of(value)):
+            return getattr, home
+        # A function under `functools.cache` would be stored by name, so it goes without.
         if callable(value) and not isinstance(value, type) and hasattr(value, "cache_clear"):
             return next, (iter([value.__wrapped__]),)
         return super().reducer_override(value)
+
+
+def _home_of(value: object) -> tuple[ModuleType, str] | None:
+    for name, module in list(sys.modules.items()):
+        if type(module) is ModuleType and not name.startswith((*PRIVATE_MODULES, "__")):
+            for key, held in list(vars(module).items()):
+                if held is value:
+                    return module, key
+    return None
 
 
 class References:

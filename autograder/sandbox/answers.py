@@ -41,7 +41,7 @@ class Answers:
 
     def lend(self, packed: str, arguments: Any) -> Outcome:
         """Call a reference. The grader asks this only of a process that runs no student's code."""
-        return call_reference(_unpack(packed), arguments)
+        return call_reference(lambda *args, **named: _unpack(packed)(*args, **named), arguments)
 
 
 @functools.cache
