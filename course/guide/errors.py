@@ -59,7 +59,9 @@ def explain(
     needs = [missing] if missing else reads
     unsolved = {} if is_own or session is None else session.unsolved(needs, namespace)
     if unsolved:
-        is_telling = own_steps and not (missing or is_stub(error))
+        # A right function that fails on what a wrong one gave it is not the place to look.
+        is_inside = HISTORY.needed_by(unsolved) & _functions_running(error, namespace)
+        is_telling = is_inside and not (missing or is_stub(error))
         return _waiting(unsolved, _details(error, own_steps) if is_telling else "")
     if is_stub(error):
         return explain_stub(error)
@@ -122,6 +124,12 @@ def _steps(
     # A function that calls itself would fill the screen with one line.
     distinct = {(step.filename, step.lineno): step for step in steps if step.line}
     return list(distinct.values())[-MOST_STEPS:]
+
+
+def _functions_running(error: BaseException, namespace: dict[str, Any]) -> set[str]:
+    """The notebook's functions on the way to the error. A method goes by its class."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return {f.f_code.co_qualname.partition(".")[0] for f in frames if f.f_globals is namespace}
 
 
 def _details(error: BaseException, steps: list[traceback.FrameSummary]) -> str:

@@ -67,6 +67,16 @@ def test_it_works_alone_where_bayeslab_is_not_installed(fish, tmp_path, environm
     assert {path.name for path in tmp_path.iterdir()} <= {".progress"}
 
 
+def test_final_check_reruns_it_where_it_is_on_disk(fish, tmp_path):
+    notebook = filled(fish, reference_answers(FISH))
+    notebook.cells = [c for c in notebook.cells if not re.match(r"widgets\.|plots\.", c.source)]
+    notebook.cells.append(v4.new_code_cell('import course; assert "bayeslab-" in course.__file__'))
+    nbformat.write(notebook, tmp_path / "mine.ipynb")
+    cells = [cell.source for cell in code_cells(fish)[:2]]
+    report = play(tmp_path, [*cells, "final_check()"])[2]
+    assert "11 of 11 pass" in report and report.endswith("✓ Ready to hand in."), report
+
+
 def test_a_set_up_that_fails_says_why_in_a_line(fish, tmp_path):
     code = code_cells(fish)[0].source
     damaged, lacking = code[:-5000] + "')", code.replace("'scipy'", "'absent_library'")
@@ -119,6 +129,7 @@ def test_full_marks_whatever_was_done_to_the_set_up_cell(fish, tmp_path):
     assert "_set_up_bayeslab" not in feedback(ours, "kept", FISH.name)
 
     hand_in(stock, "kept", students["kept"], FISH.name)
+    nbgrader("generate_assignment", FISH.name, "--force", cwd=stock)
     nbgrader("autograde", FISH.name, cwd=stock)
     scores = auto_scores(stock, FISH.name)
     assert {name: scores["kept", FISH.name, name] for name in points} == points
