@@ -28,7 +28,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
     parser.add_argument("--students", type=int, default=100, help="the class size for grading")
-    parser.add_argument("--lessons", nargs="+", help="for grading: lessons' names, or plain")
+    parser.add_argument("--lessons", nargs="+", help="for grading: lessons' names, plain or table")
+    parser.add_argument("--no-stock", action="store_true", help="for grading: time bayeslab only")
     parser.add_argument("--cores", type=int, help="use only this many (Linux)")
     parser.add_argument("--mnist", help="a folder with MNIST's four files; else it is downloaded")
     parser.add_argument("--site", help="for book: a folder with the book; else it is built")
@@ -52,7 +53,7 @@ def main() -> None:
         "record": record.table,
         "copying": record.copying_table,
         "scale": grading.scale_table,
-        "grading": lambda: grading.table(options.lessons, options.students),
+        "grading": lambda: grading.table(options.lessons, options.students, not options.no_stock),
     }
     for part in options.parts or PARTS:
         print(f"\n## {part}\n")

@@ -29,7 +29,7 @@ class Workers(Protocol):
 
 class Local:
     def __init__(self, setup: Setup, jobs: int | None = None) -> None:
-        self.runner, self.width = Runner(setup), jobs or _cores()
+        self.runner, self.width = Runner(setup), jobs or cores()
         self._first = threading.Lock()
         self._control: Control | None = None
 
@@ -46,7 +46,7 @@ class Local:
         self.runner.close()
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

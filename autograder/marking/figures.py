@@ -9,7 +9,6 @@ from typing import Any
 from autograder.gradebook.folders import autograded_folder
 from autograder.gradebook.lesson import LessonRecord
 from autograder.grading.autograded import SAVED
-from autograder.grading.lesson_script import ONE_PLOT
 from autograder.grading.outputs import NOT_DRAWN
 from autograder.grading.repair.choose import may_be_notebook
 from autograder.grading.repair.read import read_cells
@@ -87,7 +86,7 @@ class Figures:
     @cached_property
     def _display_cells(self) -> set[str]:
         cells = [cell for master in self.lesson.version.masters for cell in master.cells]
-        return {c.source for c in cells if c.display_only or ONE_PLOT.fullmatch(c.source)}
+        return {c.source for c in cells if c.display_only}
 
     @cached_property
     def _saved(self) -> dict[str, list[Any]]:

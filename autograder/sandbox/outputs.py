@@ -82,7 +82,9 @@ class Recorder(Session):
         super().__init__()
         self.outputs = outputs
 
-    def send(self, stream: Any, kind: Any, content: Any = None, *args: Any, **kwargs: Any) -> Any:
+    def send(  # type: ignore[override]
+        self, stream: Any, kind: Any, content: Any = None, *args: Any, **kwargs: Any
+    ) -> Any:
         message = self.msg(kind, content) if isinstance(kind, str) else kind
         match message["msg_type"], message["content"]:
             case "execute_result", {"data": data}:

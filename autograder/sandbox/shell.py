@@ -82,7 +82,7 @@ class ZMQInteractiveShell(RealShell):
         kernel.set_parent([], REQUEST)
         shell: ZMQInteractiveShell = kernel.shell  # type: ignore[assignment]
         shell.outputs, shell.input_transformer_manager = outputs, _Transformer()
-        shell.extension_manager.load_extension("storemagic")
+        shell.run_line_magic("load_ext", "storemagic")
         for installer in ("pip", "conda", "mamba", "uv"):
             shell.register_magic_function(_install_nothing, "line", installer)
         shell.events.register("post_execute", shell._leave_figures_undrawn)

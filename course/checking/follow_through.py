@@ -81,12 +81,12 @@ def standing_in(
     """The answer's side: within the block, these names lead to the lender."""
     with contextlib.ExitStack() as stack:
         for name in names:
-            stand_in, own = _stand_in(name, lend), namespace.get(name)
+            own: Any = namespace.get(name)
             if name in namespace:
                 stack.callback(namespace.__setitem__, name, own)
             else:
                 stack.callback(namespace.pop, name, None)
-            namespace[name] = stand_in
+            namespace[name] = stand_in = _stand_in(name, lend)
             # An alias, a default argument or `np.vectorize` holds the function, not its name.
             is_own = type(own) is FunctionType and own.__globals__ is namespace
             if is_own and not own.__closure__ and own is not namespace.get(tested):

@@ -136,7 +136,7 @@ def _pipe_at(address: Any) -> str:
     return _path(address[1:]) if address.startswith("\0") else address
 
 
-class PipeConnection(connection.Connection):  # type: ignore[type-arg]
+class PipeConnection(connection.Connection):
     def __init__(self, incoming: int, outgoing: int) -> None:
         super().__init__(incoming)
         self._outgoing: Any = connection.Connection(outgoing, readable=False)
