@@ -34,6 +34,8 @@ class Setup:
     is_lesson: bool = False
     confined: bool = True
     fork: bool = True
+    # The id of another user for student code to run as. Confinement then does without Landlock.
+    user: int | None = None
     hidden: list[str] = field(default_factory=list)
     readable: list[str] = field(default_factory=list)
     variables: dict[str, str] = field(default_factory=dict)

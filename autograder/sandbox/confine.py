@@ -30,7 +30,7 @@ class Confinement:
     """
 
     def __init__(self, setup: Setup) -> None:
-        self.features = find_features()
+        self.features = find_features(needs_landlock=setup.user is None)
         paths = [*readable_paths(setup), stand_ins.FOLDER]
         self.grants = [(str(path), READ_FOLDER if path.is_dir() else READ_FILE) for path in paths]
         self.grants += [(str(path), AccessFS.READ_DIR) for path in listable_paths()]
@@ -57,13 +57,15 @@ class Confinement:
         self._restrict(self.features.rights & ~READ_FOLDER, folder, [])
 
     def _restrict(self, rights: AccessFS, own: Path, grants: list[tuple[str, AccessFS]]) -> None:
+        stand_ins.use_folder(own)
+        if not self.features.rights:  # Running as another user takes Landlock's place.
+            return
         scope = Scope.SIGNAL if self.features.signal_scope else Scope.NONE
         # The network is left to seccomp, which lets no socket be made, bound or connected.
         with Ruleset(handled_fs=rights, handled_net=AccessNet.NONE, scoped=scope) as rules:
             for path, access in [*grants, DISCARD, (str(own), OWN_FOLDER)]:
                 rules.allow_path(path, access)
             rules.restrict()
-        stand_ins.use_folder(own)
 
     def _apply_common(self) -> None:
         # With no_new_privs, which Landlock has set, root does not get them back by `exec` either.

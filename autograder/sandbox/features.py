@@ -20,16 +20,18 @@ class Features:
     notifications: bool
 
 
-def find_features() -> Features:
+def find_features(needs_landlock: bool = True) -> Features:
     """Raises OSError, with the reason, if student code cannot be confined here."""
     rights = _file_rights()
+    if needs_landlock and not rights:
+        raise OSError("it needs Landlock, which this kernel lacks or has switched off")
     # Its first use starts a program to find libc, which no later fork should have to repeat.
     flag_supported(FilterFlag.NEW_LISTENER)
     # The other trials cannot be undone, so a fork makes them.
     if not (child := os.fork()):
         found = 0
         try:
-            found |= HAS_SIGNAL_SCOPE * _has_signal_scope()
+            found |= HAS_SIGNAL_SCOPE * bool(rights and _has_signal_scope())
             found |= HAS_NOTIFICATIONS * _has_notifications()
         finally:
             os._exit(found)
@@ -44,7 +46,7 @@ def _file_rights() -> AccessFS:
             with contextlib.suppress(OSError):
                 Ruleset(handled_fs=rights, handled_net=AccessNet.NONE).close()
                 return rights
-    raise OSError("it needs Landlock, which this kernel lacks or has switched off")
+    return AccessFS(0)
 
 
 def _has_signal_scope() -> bool:

@@ -17,7 +17,7 @@ from typing import Any
 import psutil
 
 from autograder.model.limits import OUT_OF_MEMORY, Setup
-from autograder.sandbox import wire
+from autograder.sandbox import other_user, wire
 from autograder.sandbox.readable import PRIVATE_PACKAGES
 from autograder.sandbox.sharing import SetUpWatch, files_being_read, reopen
 from autograder.sandbox.shell import ZMQInteractiveShell
@@ -111,6 +111,8 @@ class Kernel:
         try:
             reopen(self._open_files)
             self._set_limits()
+            if self.setup.user is not None:
+                other_user.become(self.setup.user, self.setup.limits.tasks)
             if stand_ins is not None:
                 self._watch = SetUpWatch(scratch, stand_ins)
             if self.confinement and self._watch:

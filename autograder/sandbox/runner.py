@@ -19,6 +19,7 @@ from autograder.model.errors import CannotConfine, Refusal
 from autograder.model.limits import Setup
 from autograder.sandbox import parent, wire
 from autograder.sandbox.environment import student_environment
+from autograder.sandbox.other_user import PASS_THROUGH
 from autograder.sandbox.session import Died, Reply, Request, Session
 from autograder.sandbox.workspace import Files, Workspace
 
@@ -56,6 +57,8 @@ class Runner:
             raise Refusal("Grading needs Linux or macOS. On Windows, use WSL 2.")
         self.setup = setup
         self.folder = tempfile.mkdtemp(prefix="bayeslab-")
+        if setup.user is not None:
+            os.chmod(self.folder, PASS_THROUGH)
         channel, theirs = socket.socketpair()
         self._warm, self._lock = _Parent(channel), threading.Lock()
         self._greeting: dict[str, Any] | None = None
@@ -98,7 +101,7 @@ class Runner:
         support = support or {}
         with self._lock:
             fitting = [each for each in self._idle if each.support == support]
-            workspace = fitting[-1] if fitting else Workspace(self.folder, support)
+            workspace = fitting[-1] if fitting else Workspace(self.folder, support, self.setup.user)
             self._idle = [each for each in self._idle if each is not workspace]
         try:
             workspace.fill(files)
@@ -115,7 +118,7 @@ class Runner:
         `set_up` are the instructor's cells with which the notebook begins. The first few may have
         run already, and their replies are then in the session's `shared`.
         """
-        can_share = self._wait_until_warm()["can_share"]
+        can_share = self._wait_until_warm()["can_share"] and self.setup.user is None
         shared = self._shared(workspace, set_up) if set_up and can_share else None
         with contextlib.ExitStack() as stack:
             stack.callback(workspace.require_space)

@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from autograder.model.limits import MB
+from autograder.sandbox import other_user
 
 Files = Mapping[str, bytes]
 # It may be a script, and confined code cannot change its mode.
@@ -27,11 +28,13 @@ class Workspace:
     submission may change them as it could a copy, and they are then written again for the next.
     """
 
-    def __init__(self, parent: str, support: Files) -> None:
+    def __init__(self, parent: str, support: Files, user: int | None = None) -> None:
         self.root, self.support = Path(tempfile.mkdtemp(dir=parent)).resolve(), support
         self.path = self.root / "scratch"
         self.files: Files = {}
-        self.is_used = False
+        self.is_used, self.user = False, user
+        if user is not None:
+            self.root.chmod(other_user.PASS_THROUGH)
 
     def fill(self, files: Files) -> None:
         """A new folder, since the old one may hold links that the grader must not follow."""
@@ -49,6 +52,8 @@ class Workspace:
                 os.link(kept, work / name)
         for name, content in files.items():
             _write(work / name, content)
+        if self.user is not None:
+            other_user.give(self.path, self.user)
 
     def reset(self) -> None:
         if self.is_used:

@@ -18,6 +18,11 @@ if "autograder.sandbox" in " ".join(sys.orig_argv):
         return create(attr)
 
     _syscall.create_ruleset, _syscall.abi_version = create_ruleset, lambda: min({abi}, newest)
+    if not {seccomp}:
+        def load(calls):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+        seccompy.Filter.load = load
     if {listener_taken}:
         try:
             taken = seccompy.Filter(flags=seccompy.FilterFlag.NEW_LISTENER).load()
@@ -37,11 +42,13 @@ KERNELS = {
     "no-listener": {"listener_taken": True},
     "abi1-no-listener": {"abi": 1, "listener_taken": True},
 }
+WITHOUT_LANDLOCK = {"no-landlock": {"abi": 0}, "no-seccomp": {"abi": 0, "seccomp": False}}
 
 
 def act_as(kernel, folder: Path, monkeypatch):
     """The kernel enforces only the rights that a ruleset names, so a lower ABI is a true one."""
-    settings = {"abi": 99, "scope": "real", "listener_taken": False} | KERNELS[kernel]
+    settings = {"abi": 99, "scope": "real", "listener_taken": False, "seccomp": True}
+    settings |= (KERNELS | WITHOUT_LANDLOCK)[kernel]
     folder.mkdir(exist_ok=True)
     (folder / "sitecustomize.py").write_text(SITECUSTOMIZE.format(**settings))
     monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
