@@ -37,3 +37,11 @@ def test_the_commands_work_and_students_cannot_read_the_installed_answers(tmp_pa
         )
     bayeslab("grade", "01", "--course", course)
     assert [row["score"] for row in table(course, "01_fish").values()] == ["16", "15.5", "15.5"]
+
+    assert "Autograder points: 16" in bayeslab(
+        "gradescope", "01", "-o", "01.zip", "--course", course
+    )
+    carried = zipfile.ZipFile(tmp_path / "01.zip").namelist()
+    assert {"setup.sh", "run_autograder", "private/autograder/grading/job.py"} <= set(carried)
+    assert "public/course/data/files/LICENSES.txt" in carried
+    assert not [name for name in carried if "bundled" in name or "02_activity" in name]

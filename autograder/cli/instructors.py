@@ -178,3 +178,26 @@ def feedback(
 
     folder = Course.at(course)
     print(*pack_feedback(folder, folder.find(lesson), output), sep="\n")
+
+
+@app.command()
+def gradescope(
+    lesson: Lesson,
+    output: Annotated[Path, Option("--output", "-o", metavar="ZIP", help="The zip to upload.")],
+    course: CourseFolder = HERE,
+    minutes: Annotated[float, Option(min=1, max=40, help="The time-out set on Gradescope.")] = 10,
+    memory_mb: Annotated[int, Option(min=768, help="The memory set on Gradescope.")] = 768,
+    packages: Annotated[
+        list[str] | None, Option("--with", metavar="PACKAGE", help="One more for students to use.")
+    ] = None,
+    exam: Annotated[
+        bool, Option("--exam", help="Show no check's result before the marks.")
+    ] = False,
+) -> None:
+    """Make an autograder for Gradescope."""
+    from autograder.cli.gradescope import assignment_of, write_autograder
+    from autograder.gradescope.plan import Plan
+
+    folder = Course.at(course)
+    plan = Plan(assignment_of(folder, folder.find(lesson)), minutes, memory_mb, exam)
+    print(*write_autograder(folder, plan, packages or [], output), sep="\n")

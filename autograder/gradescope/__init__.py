@@ -1,0 +1,1 @@
+"""An autograder for Gradescope: the zip that the instructor uploads, and what runs in it."""
