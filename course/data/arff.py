@@ -1,34 +1,90 @@
-"""Weka's ARFF. scipy's reader is no use here: it refuses string attributes and accented labels."""
+"""Weka's ARFF, split into words by `shlex`.
 
+The readers of scipy and liac-arff refuse or misread files that Weka accepts, such as those with a
+comment after a row, or with weights.
+"""
+
+import itertools
 import re
+import shlex
+from dataclasses import dataclass, field
 
-from course.data.delimited import Row, split
+from course.data.delimited import Row
 from course.data.errors import BadTable
 from course.data.layout import check_widths
 
-ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(\S.*)""", re.I)
 NUMERIC = ("numeric", "real", "integer")
+WEIGHT = re.compile(r"\{\s*(\d+(?:\.\d*)?(?:e[-+]?\d+)?)\s*\}\s*$", re.IGNORECASE)
+NEEDS_SHLEX = re.compile(r"""['"%\t]""")
+NOT_READ = "Sparse and relational ARFF are not read. Save it from Weka as CSV."
+
+
+@dataclass
+class Arff:
+    """`labels` names the columns that are not numeric. `weights` has one for each row."""
+
+    names: list[str] = field(default_factory=list)
+    labels: set[str] = field(default_factory=set)
+    rows: list[Row] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
 
 
 def is_arff(text: str) -> bool:
     return bool(re.search(r"^[ \t]*@attribute\s", text, re.IGNORECASE | re.MULTILINE))
 
 
-def read_arff(text: str) -> tuple[list[str], set[str], list[Row]]:
-    """The names of all columns, the names of those that are not numeric, and the rows."""
-    lines = [line.strip() for line in text.split("\n")]
-    start = next((n for n, line in enumerate(lines, 1) if line.lower().startswith("@data")), None)
-    if start is None:
+def read_arff(text: str) -> Arff:
+    table, lines = Arff(), enumerate(map(str.strip, text.split("\n")), 1)
+    for number, line in lines:
+        if line.lower().startswith("@data"):
+            break
+        if line.lower().startswith("@attribute"):
+            _declare(table, number, line)
+    else:
         raise BadTable("This ARFF file has no @data line.")
-    found = [match for line in lines[:start] if (match := ATTRIBUTE.match(line))]
-    kinds = [(match[1] or match[2] or match[3], match[4].lower()) for match in found]
-    data = [line for line in lines[start:] if not line.startswith("%")]
-    if any(line.startswith("{") for line in data) or any(k == "relational" for _, k in kinds):
-        raise BadTable("Sparse and relational ARFF are not read. Save it from Weka as CSV.")
-    # Other lines are blanked, not dropped, so that messages give the file's line numbers.
-    body = "\n" * start + "\n".join("" if line[:1] == "%" else line for line in lines[start:])
-    quote = match[0] if (match := re.search("['\"]", body)) else "'"
-    rows = list(split(body, ",", quotechar=quote, escapechar="\\"))
-    check_widths(rows, len(kinds))
-    labels = {name for name, kind in kinds if not kind.startswith(NUMERIC)}
-    return [name for name, _ in kinds], labels, rows
+    for number, line in lines:
+        _add_row(table, number, line)
+    check_widths(table.rows, len(table.names))
+    return table
+
+
+def _declare(table: Arff, number: int, line: str) -> None:
+    words = _words(line, number, between=" \t{", most=3)
+    if len(words) < 3:
+        raise BadTable(f"Line {number} must give an attribute's name and its type.")
+    _, name, kind = words
+    is_nominal = bool(re.search(rf"\{{\s*{re.escape(kind)}", line))
+    if kind.lower() == "relational" and not is_nominal:
+        raise BadTable(NOT_READ)
+    table.names.append(name)
+    if is_nominal or not kind.lower().startswith(NUMERIC):
+        table.labels.add(name)
+
+
+def _add_row(table: Arff, number: int, line: str) -> None:
+    if line.startswith("{"):
+        raise BadTable(NOT_READ)
+    # Most rows have nothing that needs shlex, which is slow.
+    cells = _words(line, number, between=",\t") if NEEDS_SHLEX.search(line) else line.split(",")
+    if len(cells) < len(table.names) and "," not in line:
+        cells = _words(line, number, between=" \t")
+    weight = WEIGHT.search(cells[-1]) if cells else None
+    # A label may look like a weight too, but then it is all that its cell holds.
+    if weight and len(cells) <= len(table.names) and not cells[-1][: weight.start()].strip():
+        weight = None
+    if weight:
+        cells[-1] = cells[-1][: weight.start()]
+    if any(cells := [cell.strip() for cell in cells]):
+        table.rows.append(Row(number, 0, cells))
+        table.weights.append(float(weight[1]) if weight else 1.0)
+
+
+def _words(line: str, number: int, between: str, most: int | None = None) -> list[str]:
+    """Either quote may enclose a word, and `%` outside them starts a comment."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace, words.whitespace_split, words.commenters = between, True, "%"
+    words.escapedquotes = words.quotes
+    try:
+        return [word.replace("\\%", "%") for word in itertools.islice(words, most)]
+    except ValueError:
+        raise BadTable(f"Line {number} has a quotation mark that is not closed.") from None

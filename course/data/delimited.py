@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from course.data.errors import BadTable
 
@@ -53,11 +53,11 @@ def decode(data: bytes) -> Text:
     return Text(content, encoding, bom=data[: len(data) - len(found.markup)])
 
 
-def split(text: str, separator: str, **dialect: Any) -> Iterator[Row]:
+def split(text: str, separator: str) -> Iterator[Row]:
     """The rows that hold anything. The separator " " stands for any run of spaces and tabs."""
     stream = io.StringIO(text, newline="")
     lines = (line.replace("\t", " ").strip() for line in stream) if separator == " " else stream
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, **dialect)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line, start = 1, 0
     try:
         for cells in reader:

@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Collection
@@ -12,7 +13,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from course.data.arff import is_arff, read_arff
+from course.data.arff import Arff, is_arff, read_arff
 from course.data.delimited import Row, decode, split
 from course.data.errors import BadTable
 from course.data.layout import find_separator, find_table, holds_numbers, is_missing
@@ -20,6 +21,8 @@ from course.data.numerals import decimal_mark, number
 
 MOST_BYTES = 50_000_000
 MOST_LINES = 2_000_000
+# Among labels "-" or "null" may be meant, so fewer spellings count than among numbers.
+MISSING_LABELS = ("", "?", "NA", "N/A", "#N/A", "NaN")
 
 
 def read_table(
@@ -32,7 +35,8 @@ def read_table(
     """An ARFF, CSV, TSV or whitespace-separated file of up to 50 MB, gzipped or not.
 
     Without a header the columns are `column_1`, `column_2` and so on. Empty cells, `?` and `NA`
-    are missing values. If the file can be read in two ways, a message asks for one of these:
+    are missing values, but `NA` is a label in ARFF. If the file can be read in two ways, a message
+    asks for one of these:
 
     header: whether the first row names the columns.
     decimal: the decimal mark.
@@ -44,12 +48,12 @@ def read_table(
         if decimal not in (None, ".", ","):
             raise BadTable(f'decimal must be "." or ",", not {decimal!r}.')
         content = re.sub(r"\r\n?", "\n", decode(_read_bytes(file)).content)
-        content = content.replace("\xa0", " ")  # Pasted from the web, it would make a second class.
+        # Either of these would make a second class of a label that looks the same.
+        content = unicodedata.normalize("NFC", content).replace("\xa0", " ")
         if content.count("\n") > MOST_LINES:
             raise BadTable(f"It has more than {MOST_LINES:,} lines. Use pandas.read_csv.")
         if is_arff(content):
-            names, declared, rows = read_arff(content)
-            return _frame(names, rows, labels | declared, ".", ",")
+            return _arff_frame(read_arff(content), labels)
         separator = find_separator(content, decimal)
         names, rows = find_table(list(split(content, separator)), header)
         return _frame(names, rows, labels, decimal, separator)
@@ -70,8 +74,20 @@ def _read_bytes(file: Path) -> bytes:
     return data
 
 
+def _arff_frame(table: Arff, labels: set[str]) -> pd.DataFrame:
+    frame = _frame(table.names, table.rows, labels | table.labels, ".", ",", missing=("", "?"))
+    if set(table.weights) != {1}:
+        frame.attrs["weights"] = table.weights
+    return frame
+
+
 def _frame(
-    names: list[str], rows: list[Row], labels: set[str], decimal: str | None, separator: str
+    names: list[str],
+    rows: list[Row],
+    labels: set[str],
+    decimal: str | None,
+    separator: str,
+    missing: Collection[str] = MISSING_LABELS,
 ) -> pd.DataFrame:
     if not rows:
         raise BadTable("There are no rows of data.")
@@ -86,7 +102,7 @@ def _frame(
     mark = decimal or _decimal_mark([c for cells in numeric.values() for c in cells], separator)
     return pd.DataFrame(
         {
-            name: _numbers(name, cells, rows, mark) if name in numeric else _labels(cells)
+            name: _numbers(name, cells, rows, mark) if name in numeric else _labels(cells, missing)
             for name, cells in columns.items()
         }
     )
@@ -116,6 +132,5 @@ def _numbers(name: str, cells: tuple[str, ...], rows: list[Row], mark: str) -> n
     return np.array(values)
 
 
-def _labels(cells: tuple[str, ...]) -> list[str | None]:
-    # Among labels "-" or "null" may be meant, so fewer spellings count as missing.
-    return [None if cell in ("", "?", "NA", "N/A", "#N/A", "NaN") else cell for cell in cells]
+def _labels(cells: tuple[str, ...], missing: Collection[str]) -> list[str | None]:
+    return [None if cell in missing else cell for cell in cells]

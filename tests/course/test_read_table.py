@@ -1,6 +1,7 @@
 import gzip
 import subprocess
 import sys
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,15 @@ def read(tmp_path_factory):
         GERMAN,
         ARFF,
         ARFF.replace("'", '"').replace("\n", "\r\n").encode("utf-16"),
+        ARFF.replace("bass\n", "bass % it's a note, too\n").replace("REAL", "REAL % in m {1}"),
+        ARFF.replace("12, bass", '12, "bass"'),
+        ARFF.replace(", ", "\t"),
+        ARFF.replace(", ", ",\t"),
+        ARFF.replace(", ", " "),
+        ARFF.replace("class {", "class{"),
+        ARFF.replace("12, bass", "12, bass, {5}").replace("3, 'Äsche'", "3, 'Äsche' {0.5} % two"),
+        unicodedata.normalize("NFD", ARFF),
+        unicodedata.normalize("NFD", CLEAN),
         GERMAN.replace(";", "\t"),
         GERMAN.replace(";", "  "),
         CLEAN.replace(",", " \t "),
@@ -133,12 +143,40 @@ def test_small_cases(read, content, options, columns):
         ("0,1,2\n0.5,3,4\n", "header="),
         ("x,x\n1,2\n", "named 'x'"),
         (ARFF + "{0 1}\n", "Sparse"),
+        (ARFF + "1,2,'bass\n", "Line 11 has a quotation mark"),
+        (ARFF.replace(" REAL", ""), "Line 3 must give"),
         (ARFF + "1,2\n", "Line 11 has 2"),
     ],
 )
 def test_what_cannot_be_read_for_sure_says_why(read, content, message):
     with pytest.raises(BadTable, match=message):
         read(content)
+
+
+def test_weights_are_kept_beside_the_table(read):
+    assert read(ARFF.replace("12, bass", "12, bass, {5}")).attrs == {"weights": [5, 1, 1]}
+
+
+def test_in_arff_only_a_question_mark_is_a_missing_label(read):
+    labels = read(ARFF + "1,2,NA\n1,2,?\n")["class"]
+    assert labels[3] == "NA" and pd.isna(labels[4])
+
+
+def test_a_label_in_both_unicode_forms_is_one_class(read):
+    assert read(CLEAN + "1,2,A\u0308sche\n")["class"].nunique() == 2
+
+
+@given(
+    st.lists(st.text("ab ,%'\"{5}\\é", min_size=1).map(lambda s: f"x{s}x"), min_size=1), st.data()
+)
+def test_any_label_comes_back_from_arff_in_either_quotes(read, labels, data):
+    rows = []
+    for label in labels:
+        quote = data.draw(st.sampled_from("'\""))
+        escaped = label.replace("\\", "\\\\").replace(quote, f"\\{quote}").replace("%", "\\%")
+        rows.append(f"1, {quote}{escaped}{quote} % a note")
+    table = read("@attribute n real\n@attribute label string\n@data\n" + "\n".join(rows))
+    assert list(table["label"]) == labels
 
 
 def test_a_missing_file_says_where_it_was_looked_for(tmp_path):
