@@ -62,6 +62,9 @@ def _check_own_answer(session: Session, name: str, namespace: dict[str, Any]) ->
     checks, verdict = session.lesson.checks, session.verdict(name, namespace)
     if not verdict.passed:
         _require_cells_run(session, name, namespace)
+    if verdict.passed and not checks[name].is_judged:
+        session.progress.note_check(name, "noted")
+        return print(f"• {name} is noted. In an exam, only the grader judges it.")
     session.progress.note_check(name, verdict.status)
     session.last_hints.pop(name, None)
     try:

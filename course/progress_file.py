@@ -12,7 +12,9 @@ from course.mode import is_unattended
 
 FOLDER = ".progress"
 MARKS = {"solved": "✓", "revealed": "◐", "not right yet": "✗", "not attempted": "○"}
+MARKS |= {"answered": "•"}
 STATES = {"passed": "solved", "failed": "not right yet", "unattempted": "not attempted"}
+STATES |= {"noted": "answered"}
 
 
 @dataclass
@@ -61,7 +63,9 @@ class Progress:
     def tally(self, lesson: FrozenLesson) -> str:
         states = [self.state(name) for name in lesson.checks]
         solved, revealed = states.count("solved"), states.count("revealed")
-        return f"{solved} of {len(states)} solved" + (f", {revealed} revealed" if revealed else "")
+        others = {"revealed": revealed, "answered": states.count("answered")}
+        more = "".join(f", {count} {state}" for state, count in others.items() if count)
+        return f"{solved} of {len(states)} solved{more}"
 
     def summary(self, lesson: FrozenLesson, optional: Collection[str] = ()) -> str:
         states = {name: self.state(name) for name in lesson.checks}

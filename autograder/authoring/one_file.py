@@ -38,7 +38,9 @@ STAMP = "bayeslab_handout"
 MOST_PACKED = 4_000_000
 
 
-def write_one_file(course: Course, lesson: str | None, output: Path | None) -> Path:
+def write_one_file(
+    course: Course, lesson: str | None, output: Path | None, exam: bool = False
+) -> Path:
     names = course.lessons(lesson)
     if len(names) != 1:
         raise Refusal("A notebook holds one lesson. Name it, as in `handout 01 --notebook`.")
@@ -46,13 +48,13 @@ def write_one_file(course: Course, lesson: str | None, output: Path | None) -> P
     output = output or course.root / source.release_path.name
     if output.is_file() and _may_hold_work(output.read_bytes()):
         raise Refusal(f"{output} exists, and may hold work. Move it, or name another file with -o.")
-    write_whole(output, one_file_notebook(source))
+    write_whole(output, one_file_notebook(source, exam))
     return output
 
 
-def one_file_notebook(source: LessonSource) -> bytes:
+def one_file_notebook(source: LessonSource, exam: bool = False) -> bytes:
     """The lesson's notebook, with a set-up cell before its first code."""
-    files = student_files([source])
+    files = student_files([source], exam)
     blank = files.pop(source.release_path.name)
     notebook = nbformat.reads(blank.decode(), 4)
     text = "\n".join(cell.source for cell in notebook.cells)

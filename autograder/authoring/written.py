@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import jupytext
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode
 
 from autograder.model.borrowing import LINE, Borrowing, master_in
 from autograder.model.course import BUNDLED
@@ -24,10 +24,10 @@ LIBRARY_IMPORT = re.compile(r"^(?:import|from) (?!course\b)[\w., ]+$", re.MULTIL
 def written_cells(path: Path, replaced: Collection[str] = ()) -> Cells:
     """The text of an exercise whose reference is `replaced` is not borrowed, as it is untrue."""
     first, *rest = LINE.split(path.read_text(encoding="utf-8-sig"))
-    cells = _parse(first)
+    cells = _parse(first.rstrip() if rest else first)
     for words, text in zip(rest[::2], rest[1::2]):
-        cells += _borrowed(Borrowing.read(words, path), path, cells, replaced)
-        cells += _parse(text.lstrip("\n"))
+        _borrow(Borrowing.read(words, path), path, cells, replaced)
+        cells += _parse(text.strip("\n"))
     return cells
 
 
@@ -39,7 +39,7 @@ def _parse(text: str) -> Cells:
     return jupytext.reads(text, fmt="md").cells if text.strip() else []
 
 
-def _borrowed(borrowing: Borrowing, path: Path, so_far: Cells, replaced: Collection[str]) -> Cells:
+def _borrow(borrowing: Borrowing, path: Path, so_far: Cells, replaced: Collection[str]) -> None:
     *before, cell = _up_to(borrowing, path)
     if borrowing.points is not None:
         cell.metadata["points"] = borrowing.points
@@ -49,8 +49,10 @@ def _borrowed(borrowing: Borrowing, path: Path, so_far: Cells, replaced: Collect
     for heading in text[:1]:
         number = 1 + sum(_kind(other) == _kind(cell) for other in so_far)
         heading.source = NUMBERED.sub(rf"\g<1>{number}", heading.source)
-    imports = _missing_imports(before, so_far) if _kind(cell) == "answer" else []
-    return [*(v4.new_code_cell("\n".join(imports)) for _ in imports[:1]), *text, cell]
+    first_code = next(filter(_is_given, so_far), None)
+    if first_code and _kind(cell) == "answer" and (imports := _missing_imports(before, so_far)):
+        first_code.source += "\n\n" + "\n".join(imports)
+    so_far += [*text, cell]
 
 
 def _kind(cell: NotebookNode) -> str:

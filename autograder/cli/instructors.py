@@ -41,13 +41,16 @@ def handout(
     notebook: Annotated[
         bool, Option("--notebook", help="Make one notebook that needs nothing beside it.")
     ] = False,
+    exam: Annotated[
+        bool, Option("--exam", help="Leave out hints, diagnoses and the pencil answers.")
+    ] = False,
 ) -> None:
     """Make a zip for students: notebooks, checks, data and environment file, and no answers."""
     from autograder.authoring.handout import write_handout
     from autograder.authoring.one_file import write_one_file
 
     write = write_one_file if notebook else write_handout
-    print(f"Wrote {write(Course.at(course), lesson, output)}")
+    print(f"Wrote {write(Course.at(course), lesson, output, exam)}")
 
 
 @app.command()

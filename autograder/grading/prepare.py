@@ -138,8 +138,18 @@ def _as_released(files: dict[str, bytes], masters: list["Master"]) -> dict[str, 
     """In a lesson, student code finds only the files that the handout has."""
     cells = [cell for master in masters for cell in master.cells]
     release, model = ("\n".join(getattr(c, text) for c in cells) for text in ("released", "model"))
-    checks = {name: content for name, content in files.items() if name.endswith(".checks.json")}
-    return checks | for_students(files, release, model)
+    checks = {n: _without_answers(n, c) for n, c in files.items() if n.endswith(".checks.json")}
+    return for_students(files, release, model) | checks
+
+
+def _without_answers(name: str, checks: bytes) -> bytes:
+    """Or an answer in an exam could look a pencil exercise's value up while it is graded."""
+    if not any(each["call"] == each["name"] for each in json.loads(checks)["checks"]):
+        return checks
+    from autograder.model.exam import without_pencil_answers
+    from course.checking.frozen import FrozenLesson
+
+    return without_pencil_answers(FrozenLesson.loads(checks, name)).dumps().encode()
 
 
 def _what_checks_are_drawn_from(course: Course, name: str) -> list[Any]:

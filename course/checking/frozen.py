@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from course.checking.comparisons.base import Comparison, restore, store
+from course.checking.comparisons.unjudged import Unjudged
 from course.checking.plain import decode
 
 FORMAT = 2
@@ -56,6 +57,11 @@ class Check:
         """Whether the answer is one value, which no message may give away."""
         return self.call == self.name
 
+    @property
+    def is_judged(self) -> bool:
+        """In an exam, a pencil answer is only noted."""
+        return not isinstance(self.same, Unjudged)
+
 
 @dataclass(frozen=True)
 class FrozenLesson:
@@ -76,9 +82,13 @@ class FrozenLesson:
 
     @classmethod
     def read(cls, path: Path) -> "FrozenLesson":
-        stored = json.loads(path.read_bytes())
+        return cls.loads(path.read_bytes(), path.name)
+
+    @classmethod
+    def loads(cls, content: bytes, file: str) -> "FrozenLesson":
+        stored = json.loads(content)
         if stored.pop("format") > FORMAT:
-            raise ValueError(f"{path.name} was built by a newer bayeslab. Please upgrade.")
+            raise ValueError(f"{file} was built by a newer bayeslab. Please upgrade.")
         checks = [
             Check(**each | {"same": restore(each["same"]), "examples": _uncover(each["examples"])})
             for each in stored["checks"]

@@ -19,8 +19,8 @@ def print_live_report(session: Session, namespace: dict[str, Any]) -> None:
     """For a notebook that cannot be rerun. It is never called fit to hand in."""
     print("\nChecking the answers that are in memory instead ...", flush=True)
     marks = {name: _mark(session, name, namespace) for name in session.lesson.checks}
-    passed = sum(mark == "✓" for mark in marks.values())
-    print(f"\nPublic checks: {passed} of {len(marks)} pass.")
+    judged = [mark for name, mark in marks.items() if session.lesson.checks[name].is_judged]
+    print(f"\nPublic checks: {judged.count('✓')} of {len(judged)} pass.")
     print(*(f"  {mark[0]} {name}{mark[1:]}" for name, mark in marks.items()), sep="\n")
     print(f"\n{NOT_CHECKED}")
 
@@ -29,6 +29,8 @@ def _mark(session: Session, name: str, namespace: dict[str, Any]) -> str:
     if HISTORY.is_worked(name, namespace):
         return "◐: the worked answer, which earns nothing"
     verdict = session.verdict(name, namespace)
+    if verdict.passed and not session.lesson.checks[name].is_judged:
+        return "•: answered, and left to the grader"
     return f"✗: {verdict.message}" if verdict.builds_on else MARKS[verdict.status]
 
 

@@ -31,7 +31,7 @@ def print_report(
     cells, checks = _with_every_check(saved)
     outcomes = rerun(cells, saved.path.parent, seconds_per_cell)
     results = {name: outcomes.get(index) for name, index in checks.items()}
-    passed = sum(map(_passed, results.values()))
+    judged = [_passed(results[n]) for n, check in saved.lesson.checks.items() if check.is_judged]
     rest = {index: outcome for index, outcome in outcomes.items() if index not in checks.values()}
     stale = [
         saved.describe(index)
@@ -48,11 +48,11 @@ def print_report(
         *_section("Cells that raise an error", list(_errors(saved, rest))),
         *_section("Saved outputs that are out of date (run them again, then save)", stale),
     ]
-    print(f"\nPublic checks: {passed} of {len(results)} pass.")
+    print(f"\nPublic checks: {sum(judged)} of {len(judged)} pass.")
     print(*_exercises(saved, results), *problems, sep="\n")
     if not problems:
         print("\nEvery written question has an answer, and the saved outputs are up to date.")
-    if passed == len(results) and not problems:
+    if all(map(_passed, results.values())) and not problems:
         print("✓ Ready to hand in.")
     else:
         print("\nYou can hand it in as it is, or mend it, save, and run this cell again.")
@@ -86,13 +86,14 @@ def _exercises(saved: Saved, results: dict[str, Outcome | None]) -> Iterator[str
     progress = Progress.open(saved.lesson.name, saved.path.parent)
     groups: dict[str, list[str]] = {"✓": [], "○ not attempted:": [], "? not reached:": []}
     right, unattempted, unreached = groups.values()
+    noted = groups["• answered, and left to the grader:"] = []
     wrong, surprises = [], []
     for name, outcome in results.items():
         if outcome is None or outcome.stopped:
             unreached.append(name)
             continue
         if _passed(outcome):
-            right.append(name)
+            (right if saved.lesson.checks[name].is_judged else noted).append(name)
             continue
         if outcome.message.startswith("○"):
             unattempted.append(name)
