@@ -66,6 +66,8 @@ def find_table(rows: list[Row], header: bool | None) -> tuple[list[str], list[Ro
     check_widths(rows, width)
     if header is None:
         header = _has_header(rows, [column for column in numeric if column < width])
+    if header and rows[1:] and not "".join(rows[1].cells).strip("-"):  # A rule, or blank units.
+        del rows[1]
     if header and len(rows) == 1:
         raise BadTable(f"There are no rows of data under line {rows[0].line}.")
     if header:

@@ -69,6 +69,7 @@ def read(tmp_path_factory):
         "Sample fish,,\n\n" + CLEAN,
         "Sample fish, caught in May\n" + CLEAN,
         "sep=;\n" + GERMAN,
+        CLEAN.replace("class\n", "class\n-,-,\n"),
         "Fish caught in May 2024\n" + CLEAN.replace(",", " "),
         "# A sample\n# " + CLEAN,
         "# " + CLEAN.replace(",", " "),
