@@ -7,7 +7,7 @@ from importlib.metadata import packages_distributions, version
 
 from autograder.authoring.build import files_in
 from autograder.authoring.source import LessonSource
-from course.references.inline import is_published
+from course.references.inline import NoSource, is_published
 from course.repair.names import imported_modules
 
 OWN = {"autograder", "checks", "course", "solutions_pkg"}
@@ -29,7 +29,7 @@ def _imported(source: LessonSource) -> set[str]:
     code += [path.read_text(encoding="utf-8", errors="replace") for path in scripts]
     for exercise in source.exercises.values():
         if not (exercise.is_fixed or is_published(exercise.written)):
-            with contextlib.suppress(ValueError, TypeError, OSError):  # It has no source to read.
+            with contextlib.suppress(NoSource):
                 code.append(exercise.code)
     local = {path.relative_to(release).parts[0].removesuffix(".py") for path in scripts}
     return {name.partition(".")[0] for text in code for name in imported_modules(text)} - local

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import reference_answer, right_answers
-from autograder.model.errors import Refusal
 from course.checking.frozen import FrozenLesson
 from course.diagnosis.steps import freeze_steps
+from course.references.inline import NoSource
 
 
 def with_steps(source: LessonSource, only_references: bool = False) -> FrozenLesson:
@@ -17,7 +17,7 @@ def with_steps(source: LessonSource, only_references: bool = False) -> FrozenLes
     checks = {}
     for name, check in lesson.checks.items():
         cells = [style[name] for style in styles if name in style]
-        with contextlib.suppress(Refusal):  # A reference whose source cannot be had.
+        with contextlib.suppress(NoSource):
             cells.insert(0, reference_answer(source, name))
         steps = freeze_steps(check, cells, source.exercises[name].right_namespace())
         checks[name] = replace(check, steps=steps)

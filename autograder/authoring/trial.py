@@ -9,19 +9,20 @@ from autograder.authoring.execute import run_cells
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import filled
 from autograder.model.errors import Refusal
+from course.references.inline import is_published
 from course.repair.names import defined_names, global_names
 
 
 def require_full_marks(source: LessonSource, folder: Path) -> None:
     """The master runs the references themselves. This runs the answers that students could type.
 
-    A reference in checks.py is called there still, since it may rely on anything in that file.
+    An author's own reference stays as the master has it, since it may rely on all of checks.py.
     """
     shutil.copy(source.checks_path, folder)
     answers = {
         f"{name}_answer": exercise.code
         for name, exercise in source.exercises.items()
-        if not exercise.is_fixed and (exercise.follows or not source.declared.defines(exercise))
+        if is_published(exercise.written)
     }
     notebook = filled(source.master, answers)
     notebook.cells = _graded_cells(notebook)

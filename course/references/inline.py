@@ -17,6 +17,10 @@ from course.repair.names import globals_used
 SOLUTIONS = "solutions_pkg"
 
 
+class NoSource(ValueError):
+    """An answer cannot be written out as a cell. It can still be called."""
+
+
 @dataclass(frozen=True)
 class Definition:
     """One top-level statement of a module: its text, and the global names that it uses."""
@@ -57,7 +61,7 @@ class _Cell:
             if origin[0].partition(".")[0] != SOLUTIONS:
                 self.imports.add(definition.text)
             elif origin[1] != name:
-                raise ValueError(f"{path}: write `from solutions_pkg import NAME`, without `as`")
+                raise NoSource(f"{path}: write `from solutions_pkg import NAME`, without `as`")
             else:
                 home = (
                     _from_solutions(name, path).__module__ if origin[0] == SOLUTIONS else origin[0]
@@ -88,14 +92,17 @@ def is_published(answer: Any) -> bool:
 def standalone(answer: Any, name: str, provided: Collection[str] = ()) -> str:
     """Code that defines `answer` under `name`. The notebook already has the `provided` names."""
     answer = inspect.unwrap(answer)
-    return cell_from(Path(inspect.getfile(answer)), answer.__name__, name, provided)
+    try:
+        return cell_from(Path(inspect.getfile(answer)), answer.__name__, name, provided)
+    except (TypeError, OSError) as error:
+        raise NoSource(f"The source of {name} cannot be read: {error}") from error
 
 
 def cell_from(path: Path, original: str, name: str, provided: Collection[str]) -> str:
     """The same, for what the file at `path` defines as `original`."""
     definition = definitions(path).get(original)
     if definition is None:
-        raise ValueError(f"{path}: {original} must be defined at the top level")
+        raise NoSource(f"{path}: {original} must be defined at the top level")
     cell = _Cell({*provided, original})
     code = cell.text_with(cell.add_uses(definition, path))
     if original != name:

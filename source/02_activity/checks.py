@@ -399,6 +399,8 @@ def predictions(rng: Generator) -> Cases:
         columns = [gaussians.gaussian_log_density(X, *fit) for fit in zip(means, covs)]
         scores = np.log(prior) + np.column_stack(columns)
         yield Case(label, X=X[clear_winners(scores, 0.02)], labels=labels, **model)
+    turned = {name: np.roll(values, 1, axis=0) for name, values in model.items()}
+    yield Case("the widest class first", X=X, labels=labels, **turned)
 
 
 # No value is halfway between two others, so the nearest one is never a tie.

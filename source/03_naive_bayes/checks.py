@@ -276,6 +276,7 @@ def predictions(rng: Generator) -> Cases:
     X = rng.normal(3.0 * k[:, None], [4, 7], (45, 2)).round(2)
     X_new = rng.normal(2, [5, 8], (120, 2)).round(1)
     yield case("three classes that overlap", X, np.array(["oak", "ash", "elm"])[k], X_new)
+    yield case("the commonest class sorts first", X, np.array([5, 8, 2])[k], X_new[:20])
 
     k = np.tile([0, 1], 6)
     X = rng.normal(3e4 * k[:, None], 1e4, (12, 100)).round(1)

@@ -363,6 +363,8 @@ def climb(rng: Generator) -> Cases:
         n_steps=3,
         min_sigma=1.8,
     )
+    twins = {"pis": some_weights(rng, 2), "mus": np.array([0.4, 0.6]), "sigmas": np.full(2, 4.0)}
+    yield Case("steps that gain very little", x=x, **twins, n_steps=6, min_sigma=0.0)
 
 
 @lesson.exercise(

@@ -175,6 +175,22 @@ def test_the_handout_lists_what_the_lesson_imports(course):
         assert {"pyyaml", "markupsafe", "rapidfuzz"} <= names and not {"json", "helper"} & names
 
 
+def test_a_reference_need_not_have_source_to_show(course):
+    checks = """
+def scaled_by(factor):
+    def spread(x):
+        return factor * (x.max() - x.min())
+    return spread
+
+made = scaled_by(2)
+lesson.exercise(made)(lambda rng: [Case("three numbers", x=rng.normal(size=3))])
+"""
+    solution = "    ### BEGIN SOLUTION\n    return 2 * np.ptp(x)\n    ### END SOLUTION\n"
+    cell = SPREAD_CELL.replace("\n", f"\ndef spread(x):\n{solution}", 1)
+    build_lesson(own_lesson(course, "own", cell, checks))
+    assert write_handout(Course(course), "own", None).is_file()
+
+
 @pytest.mark.parametrize(
     ("text", "checks", "said"),
     [

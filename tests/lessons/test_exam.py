@@ -21,7 +21,7 @@ pytestmark = pytest.mark.xdist_group("exam")
 CHECKS = "course/lessons/01_fish.checks.json"
 TRANSPOSED = """
 def class_likelihoods(x, mus, sigmas):
-    return np.array([np.exp(-((x - m) / s) ** 2 / 2) / s / 2.506628275 for m, s in zip(mus, sigmas)])
+    return np.array([np.exp(-((x - m) / s) ** 2 / 2) / s / 2.5066283 for m, s in zip(mus, sigmas)])
 """
 
 

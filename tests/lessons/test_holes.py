@@ -66,6 +66,40 @@ def test_the_public_examples_expose_it(number, name, edit):
     assert verdict(number, name, code).status == "failed"
 
 
+EARLY_STOP = """
+from scipy.stats import norm
+def fit_mixture(x, pis, mus, sigmas, n_steps, min_sigma):
+    score = -np.inf
+    for _ in range(n_steps):
+        pis, mus, sigmas = m_step(x, responsibilities(x, pis, mus, sigmas))
+        sigmas = np.maximum(sigmas, min_sigma)
+        before, score = score, np.log(norm.pdf(x[:, None], mus, sigmas) @ pis).sum()
+        if score - before < 1e-4:
+            break
+    return pis, mus, sigmas
+"""
+
+
+def test_em_may_not_stop_early():
+    assert verdict("06", "fit_mixture", EARLY_STOP).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("number", "name"),
+    [
+        ("01", "most_probable"),
+        ("02", "myqda"),
+        ("02", "predict_qda"),
+        ("03", "naive_bayes_predict"),
+        ("05", "LDAModel"),
+    ],
+)
+def test_each_class_must_be_compared_with_the_best_so_far(number, name):
+    last_rise = "(np.diff(scores, prepend=-np.inf) > 0).cumsum(axis=1).argmax(axis=1)"
+    code = source(number).exercises[name].edited_code([f"scores.argmax(axis=1) -> {last_rise}"])
+    assert verdict(number, name, code).status == "failed"
+
+
 def test_bars_may_touch_and_stand_anywhere():
     edit = "range(len(pis)), pis -> 3 * np.arange(len(pis)) + 7, pis, width=3"
     code = source("06").exercises["plot_weights"].edited_code([edit])
