@@ -19,6 +19,7 @@ def blemishes(figure):
             found += [f"a legend covers {t.get_text()!r}" for t in ax.texts if _touch(t, legend)]
         for axis in ax._axis_map.values() if ax.axison else []:
             labels = [tick.label1 for tick in axis._update_ticks() if tick.label1.get_text()]
+            labels = [label for label in labels if label.get_visible()]
             if any(_touch(*pair) for pair in itertools.pairwise(labels)):
                 found.append(f"the ticks of {axis.get_label_text()!r} pile up")
     titles = [t for ax in figure.axes for t in (ax.title, ax._left_title, ax.xaxis.label)]

@@ -67,7 +67,8 @@ def digits_in_3d(Z: np.ndarray, y: np.ndarray) -> None:
         ax.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), zlim=(-REACH, REACH))
         # The scale of a direction is free, so numbers along it would say nothing.
         for number, axis in enumerate([ax.xaxis, ax.yaxis, ax.zaxis], 1):
-            axis.set_ticks([-1, 0, 1], [""] * 3)
+            axis.set_ticks([-1, 0, 1])
+            axis.set_tick_params(label1On=False)  # Empty labels upset matplotlib 3.10.0's layout.
             axis.set_label_text(f"direction {number}")
             axis.labelpad = -10
         ax.set_title(f"The test digits, less {np.sum(~inside)} that land outside the box")
