@@ -8,7 +8,7 @@ import sysconfig
 from collections.abc import Callable
 
 from autograder.model.course import BUNDLED
-from benchmarks import algorithms, book, commands, grading, notebooks, record
+from benchmarks import algorithms, book, commands, grading, marking, notebooks, record
 from benchmarks.timing import Rows
 
 PARTS = [
@@ -17,6 +17,7 @@ PARTS = [
     "commands",
     "notebooks",
     "book",
+    "marking",
     "scale",
     "record",
     "copying",
@@ -50,6 +51,7 @@ def main() -> None:
         "commands": commands.table,
         "notebooks": notebooks.table,
         "book": lambda: book.table(options.site),
+        "marking": marking.table,
         "record": record.table,
         "copying": record.copying_table,
         "scale": grading.scale_table,

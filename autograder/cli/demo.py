@@ -2,7 +2,6 @@
 
 import dataclasses
 import itertools
-import os
 import shlex
 import sys
 import time
@@ -15,6 +14,7 @@ from autograder.authoring.source import LessonSource
 from autograder.cli import pipeline
 from autograder.cli.options import Options
 from autograder.cli.summary import print_summary
+from autograder.cli.terminal import has_graphical_browser
 from autograder.model.errors import CannotConfine
 from autograder.model.files import write_whole
 
@@ -41,16 +41,10 @@ def run_demo(folder: Path | None, size: int) -> None:
     print_summary(course, LESSON, summary, time.monotonic() - started)
     print(f"Lessons:      {course.path('release', '*').parent}, or run `bayeslab study`")
     print(f"Next:         bayeslab mark --course {shlex.quote(str(folder))}")
-    if sys.stdout.isatty() and summary.published:
-        _show(summary.published.report)
+    if sys.stdout.isatty() and summary.published and has_graphical_browser():
+        webbrowser.open(summary.published.report.as_uri())
 
 
 def _fresh_folder() -> Path:
     names = itertools.chain(["bayeslab-demo"], (f"bayeslab-demo-{n}" for n in itertools.count(2)))
     return next(Path(name) for name in names if not Path(name).exists())
-
-
-def _show(report: Path) -> None:
-    """In a graphical browser only: one that runs in the terminal would hide what was printed."""
-    if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
-        webbrowser.open(report.as_uri())

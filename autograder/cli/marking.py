@@ -10,7 +10,7 @@ from autograder.cli import pipeline
 from autograder.cli.course_record import graded_lesson, opened, refresh
 from autograder.cli.drawing import Drawer
 from autograder.cli.options import Options
-from autograder.cli.terminal import printable, progress_bar
+from autograder.cli.terminal import has_graphical_browser, printable, progress_bar
 from autograder.gradebook.folders import Folders
 from autograder.gradebook.lesson import LessonRecord, graded_lessons
 from autograder.gradebook.record import open_record, user_name
@@ -30,7 +30,7 @@ def open_page(course: Course, typed: str | None, marker: str, port: int, browser
         unfinished = (name for name in office.lessons[::-1] if not office.desk(name).is_finished)
         lesson = lesson or next(unfinished, office.lessons[-1])
         site = Site(office, redrawer, lambda: _regrade(course))
-        asyncio.run(serve(site, lesson, port, browser))
+        asyncio.run(serve(site, lesson, port, browser and has_graphical_browser()))
     _publish(course, office.lessons)
 
 

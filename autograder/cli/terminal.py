@@ -1,6 +1,8 @@
 """Writing to the terminal: progress on long work, and text that came from students."""
 
 import contextlib
+import os
+import sys
 from collections.abc import Callable, Iterator
 
 
@@ -8,6 +10,12 @@ def printable(text: str, width: int = 300) -> str:
     """Students' text, with nothing in it that a terminal would obey."""
     shown = "".join(c if c.isprintable() else " " for c in text)
     return shown if len(shown) <= width else shown[: width - 1] + "…"
+
+
+def has_graphical_browser() -> bool:
+    """One that runs in the terminal would hide what was printed."""
+    shown = {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ)
+    return sys.platform != "linux" or bool(shown)
 
 
 @contextlib.contextmanager

@@ -87,7 +87,7 @@ def assistants_file(
         "rubrics": {name: desk.rubrics[name] for name in share},
         "itemHtml": desk.item_html(share),
         "works": {
-            ref: replace(desk.works[ref], name="", rows=own, doubts=[], late="")
+            ref: replace(desk.works[ref], name="", rows=own, doubts=[], late="", total="")
             for ref, own in rows.items()
         },
     }

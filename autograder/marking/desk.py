@@ -33,6 +33,13 @@ class Owners:
     changed: int = 0
 
 
+def _total(grade: Grade) -> str:
+    if grade.score is None:
+        return f"{grade.status}, with no score"
+    so_far = " so far" * (grade.status != "graded")
+    return f"{round(grade.score, 2):g} / {grade.max_score:g}{so_far}"
+
+
 def lesson_key(record: Record, name: str) -> str:
     """Tells a lesson from one of the same name in another course."""
     return digest(record.note("", "id"), name)
@@ -50,6 +57,7 @@ class Desk:
         self.edits = {getattr(fact, "edit", "") for fact in self.lesson.facts}
         self.works: dict[str, Work] = {}
         self.owners: dict[str, Owners] = {}
+        secret = record.note("", "id")
         refs: dict[object, str] = {}
         texts: dict[str, dict[str, str]] = defaultdict(dict)
         prompts: dict[str, str] = {}
@@ -58,7 +66,7 @@ class Desk:
             if not (grade.work or grade.concerns):
                 continue
             team = (grade.who, grade.work) if grade.work else student.id
-            ref = refs.setdefault(team, digest(self.key, student.id)[:12])
+            ref = refs.setdefault(team, digest(secret, name, student.id)[:12])
             self.owners.setdefault(ref, Owners(grade.who)).students.append(student)
             self._put(ref, grade)
             for item in grade.items:
@@ -92,6 +100,7 @@ class Desk:
             rows={label(i.key): row_of(grade, i, facts) for i in grade.items if i.grade_id},
             doubts=[doubt_of(concern) for concern in grade.concerns if not concern.cell],
             late=grade.late + f", which costs {grade.penalty:.4g} points" * bool(grade.penalty),
+            total=_total(grade),
             is_by_hand=grade.items == items_by_hand(self.lesson.rules),
             is_held=grade.status == "held",
         )

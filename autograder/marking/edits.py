@@ -20,15 +20,19 @@ class Marking(Struct, frozen=True, omit_defaults=True):
     adjustment: float = 0
     reason: Text = ""
     comment: Text = ""
+    # Only nbgrader's formgrader gives it. The page keeps it or clears it.
+    extra_credit: float | None = None
 
     @property
     def mark(self) -> "Marking":
-        return replace(self, ticks=tuple(sorted(self.ticks)), comment="")
+        reason = self.reason if self.ticks or self.score is not None else ""
+        return replace(self, ticks=tuple(sorted(self.ticks)), reason=reason, comment="")
 
 
 class AnswerEdit(Struct, frozen=True):
     """`ref`, `digest` and `work` say whose answer it was, and which version.
 
+    `points` is what the question was worth as the marker saw it.
     `settles` has the keys of the concerns that the marker saw and has dealt with.
     """
 
@@ -36,6 +40,7 @@ class AnswerEdit(Struct, frozen=True):
     ref: str
     digest: str
     work: str
+    points: float
     was: Marking
     now: Marking
     settles: tuple[str, ...] = ()
@@ -48,7 +53,7 @@ class ItemEdit(Struct, frozen=True):
 
 
 class Edit(Struct, frozen=True):
-    """One key or click. An undo is the opposite edit, and `undoes` those that settled concerns."""
+    """One key or click. An undo is the opposite edit, and names those that it `undoes`."""
 
     id: Annotated[str, Meta(min_length=1, max_length=100)]
     answers: tuple[AnswerEdit, ...] = ()

@@ -77,6 +77,7 @@ class Office:
                     continue
                 if edit.undoes and take_back(desk, edit.undoes, self.marker):
                     desk = self._desks[lesson] = Desk(self.record, lesson)
+                    continue
                 recorder = Recorder(desk, self.marker)
                 recorder.add(edit)
                 recorder.commit()

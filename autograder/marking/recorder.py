@@ -1,12 +1,11 @@
 """Turn the page's edits into facts. What would overwrite unseen work is kept beside it instead."""
 
-from msgspec.structs import replace
+import math
 
 from autograder.gradebook.directory import of_kind
 from autograder.marking.desk import Desk
 from autograder.marking.edits import MAX_TEXT, AnswerEdit, Edit, ItemEdit, Marking
 from autograder.marking.questions import Question
-from autograder.marking.rows import Row
 from autograder.model.errors import Refusal
 from autograder.model.facts import (
     MARKING,
@@ -74,7 +73,7 @@ class Recorder:
         work, who, now = self.desk.works[ref], self.desk.owners[ref].who, edit.now
         if not (row := work.rows.get(edit.question)):
             raise Refusal("The work has been withdrawn.")
-        score = self._score(question, now)
+        score = _score(now, self._rubrics[question.cell], edit.points)
         self._refs.add(ref)
         self._using_rubric |= {edit.question} if now.ticks else set()
         about = who, question.cell, edit.digest, edit.work
@@ -87,24 +86,13 @@ class Recorder:
         settled = [doubt for doubt in row.doubts if doubt.key in edit.settles]
         is_new = now.mark not in (edit.was.mark, row.marking.mark)
         if is_new or settled and now.mark == row.marking.mark:
-            self.facts.append(self._new_mark(Mark(*about, question.points, score), edit, row, id_))
+            how = now.reason, now.ticks, now.adjustment, row.automatic, id_
+            self.facts.append(Mark(*about, edit.points, score, now.extra_credit, *how))
         is_new = now.comment not in (edit.was.comment, row.marking.comment)
         if is_new or settled and now.comment and now.comment == row.marking.comment:
             cell = question.cell[0], row.commented
             self.facts.append(Comment(who, cell, edit.digest, edit.work, now.comment, id_))
         self.facts += [Acceptance(who, doubt.key, doubt.cause, id_) for doubt in settled]
-
-    def _new_mark(self, mark: Mark, edit: AnswerEdit, row: Row, id_: str) -> Mark:
-        now = edit.now
-        return replace(
-            mark,
-            extra_credit=row.extra_credit if now.mark != Marking() else None,
-            reason=now.reason,
-            ticks=now.ticks,
-            adjustment=now.adjustment,
-            automatic=row.automatic,
-            edit=id_,
-        )
 
     def _renamed(self, edit: AnswerEdit) -> str:
         """A student's id, and so their ref, changes when they are joined to another."""
@@ -113,16 +101,17 @@ class Recorder:
             raise Refusal("Its student is no longer in the class.")
         return refs[0]
 
-    def _score(self, question: Question, marking: Marking) -> float | None:
-        rubric, points = self._rubrics[question.cell], question.points
-        if not set(marking.ticks) <= {item.id for item in rubric.items}:
-            raise Refusal("It ticks an item that the rubric no longer has.")
-        is_in_range = marking.score is None or 0 <= marking.score <= points
-        if not (is_in_range and abs(marking.adjustment) <= points):
-            raise Refusal(f"A mark is a number from 0 to {points:g}.")
-        if marking.ticks:
-            return rubric.score(marking.ticks, marking.adjustment, points) or 0
-        return marking.score
+
+def _score(marking: Marking, rubric: Rubric, points: float) -> float | None:
+    if not set(marking.ticks) <= {item.id for item in rubric.items}:
+        raise Refusal("It ticks an item that the rubric no longer has.")
+    is_in_range = marking.score is None or 0 <= marking.score <= points
+    numbers = points, marking.adjustment, marking.extra_credit or 0
+    if not (is_in_range and all(map(math.isfinite, numbers))):
+        raise Refusal(f"A mark is a number from 0 to {points:g}.")
+    if marking.ticks:
+        return rubric.score(marking.ticks, marking.adjustment, points) or 0
+    return marking.score
 
 
 def _clashes(edit: AnswerEdit, current: Marking) -> bool:

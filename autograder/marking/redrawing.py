@@ -1,12 +1,13 @@
 """Draw the figures that a student did not save, in the background, one student at a time."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from autograder.marking.desk import Desk
 from autograder.marking.figures import Redrawn
 from autograder.model.attempt import File
-from autograder.model.errors import Refusal, Unreadable
+from autograder.model.errors import Unreadable
 
 KEPT = 100
 # Runs a student's files for this lesson, confined.
@@ -39,7 +40,10 @@ class Redrawer:
     def _drawn(self, lesson: str, files: list[File]) -> Redrawn | None:
         try:
             return self._draw(lesson, files)
-        except (Refusal, Unreadable, OSError):
+        except Unreadable:
+            return None
+        except Exception as error:  # The answer can be marked without its figure.
+            print(f"A figure could not be drawn: {str(error)[:300]!r}", file=sys.stderr)
             return None
 
 

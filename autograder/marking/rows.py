@@ -34,7 +34,6 @@ class Row(Struct, omit_defaults=True):
     commented: str
     by: str = ""
     automatic: float | None = None
-    extra_credit: float | None = None
     is_blank: bool = False
     group: str = ""
     doubts: list[Doubt] = []
@@ -51,6 +50,7 @@ class Work(Struct, omit_defaults=True):
     rows: dict[str, Row]
     doubts: list[Doubt] = []
     late: str = ""
+    total: str = ""
     is_by_hand: bool = False
     is_held: bool = False
 
@@ -71,7 +71,6 @@ def row_of(grade: Grade, item: Item, facts: list[Fact]) -> Row:
         commented=cell[1],
         by=mark.step.by if mark else "",
         automatic=item.score,
-        extra_credit=mark.extra_credit if mark else None,
         is_blank=not item.is_attempted,
         group=_group(item),
         doubts=list(map(doubt_of, concerns)),
@@ -86,7 +85,9 @@ def doubt_of(concern: Concern) -> Doubt:
 
 
 def _marking(mark: Mark | OtherMark) -> Marking:
-    return Marking(None if mark.ticks else mark.score, mark.ticks, mark.adjustment, mark.reason)
+    typed = None if mark.ticks else mark.score
+    extra = mark.extra_credit if isinstance(mark, Mark) else None
+    return Marking(typed, mark.ticks, mark.adjustment, mark.reason, extra_credit=extra)
 
 
 def _group(item: Item) -> str:

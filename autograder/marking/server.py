@@ -5,6 +5,7 @@ import json
 import logging
 import secrets
 import signal
+import threading
 import webbrowser
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -174,16 +175,20 @@ async def serve(site: Site, lesson: str, port: int, browser: bool) -> None:
     server = HTTPServer(Application(routes))
     server.add_sockets(sockets)
     stopped, loop = asyncio.Event(), asyncio.get_running_loop()
-    for stop in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-        signal.signal(stop, lambda *_: loop.call_soon_threadsafe(stopped.set))
+    handlers = {
+        stop: signal.signal(stop, lambda *_: loop.call_soon_threadsafe(stopped.set))
+        for stop in {signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}
+    }
     query = urlencode({"lesson": lesson, "token": site.token})
     url = f"http://{HOST}:{sockets[0].getsockname()[1]}/?{query}"
     print(f"The marking page is at {url}")
     print("Marks are saved as you give them. Press Ctrl-C here when you have finished.", flush=True)
     if browser:
-        loop.run_in_executor(None, webbrowser.open, url)
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     await stopped.wait()
     server.stop()
+    for stop, handler in handlers.items():
+        signal.signal(stop, handler)
 
 
 def _listen(first: int) -> list[Any]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from autograder.gradebook import decisions
 from autograder.marking.desk import Desk
 from autograder.model.attempt import File
-from autograder.model.facts import Acceptance, Step, Undo
+from autograder.model.facts import Acceptance, OtherMark, Step, Undo
 
 MAX_FILES = 100
 
@@ -67,6 +67,12 @@ def settle(desk: Desk, settlement: Settlement, marker: str) -> Step | None:
 
 
 def take_back(desk: Desk, edits: tuple[str, ...], marker: str) -> bool:
-    """Returns whether any of these edits stood. If so, the desk is out of date."""
-    steps = {fact.step.number for fact in desk.lesson.facts if getattr(fact, "edit", "") in edits}
+    """Edits that settled or raised a concern, which the opposite edit would not undo.
+
+    Returns whether these were such. If so, the desk is out of date.
+    """
+    facts = [fact for fact in desk.lesson.facts if getattr(fact, "edit", None) in edits]
+    if not any(isinstance(fact, Acceptance | OtherMark) for fact in facts):
+        return False
+    steps = {fact.step.number for fact in facts}
     return bool(desk.lesson.record.add(desk.lesson.name, "undo", map(Undo, sorted(steps)), marker))

@@ -53,11 +53,7 @@ const fetchAhead = fetcher(
 function showAnswer() {
   const { question, refs } = card();
   const work = data.works[shownRef()];
-  const isGrouped = view.name[0] === "code";
-  const noun = isGrouped ? "Group" : view.name[0] === "student" ? "Question" : "Answer";
-  const isNamed = view.showsNames || view.name[0] === "student";
   byId("prompt").innerHTML = data.questions[question].prompt;
-  fill("whose", `${noun} ${view.place + 1} of ${view.cards.length}`, soft(present([isNamed && work.name, work.late]).join(" · ")));
   fill(
     "group",
     refs.length > 1 &&
@@ -78,6 +74,13 @@ function showAnswer() {
   byId("work").scrollTop = byId("card").scrollTop = 0;
   fetchAhead();
   drawAhead();
+}
+
+function showWhose() {
+  const { name, total, late } = data.works[shownRef()];
+  const noun = { code: "Group", student: "Question" }[view.name[0]] ?? "Answer";
+  const about = view.showsNames || view.name[0] === "student" ? [name, total, late] : [];
+  fill("whose", `${noun} ${view.place + 1} of ${view.cards.length}`, soft(present(about).join(" · ")));
 }
 
 function showBody() {

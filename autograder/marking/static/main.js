@@ -27,6 +27,7 @@ function show() {
 }
 
 function showMarks() {
+  showWhose();
   showPanel();
   const open = view.cards.filter(isOpenCard).length;
   const done = skipsMarked() ? view.cards.length - open : view.place + 1;
@@ -41,7 +42,7 @@ function showNews(isWhole) {
   if (isWhole && !isStillThere()) return go(thisTab.get(`${SHELF}place`));
   if (isWhole) refreshPile();
   if (card()) showMarks();
-  else if (!document.activeElement.matches("[type=search]")) show();
+  else if (!document.activeElement.matches("#search")) show();
   showStatus();
 }
 
@@ -103,6 +104,7 @@ function keyInField(event) {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return null;
   const isReasonWanted = !byId("override").hidden && !byId("reason").value;
   return {
+    search: () => byId("found").querySelector("button")?.click(),
     comment: () => field.blur(),
     reason: next,
     points: () => byId("refusal").textContent || (isReasonWanted ? byId("reason").focus() : next()),

@@ -1,10 +1,11 @@
 // The lesson as this page knows it, and what follows from it. The shapes are those of rows.py.
 
 const data = { desk: "", step: 0, questions: {}, rubrics: {}, itemHtml: {}, works: {} };
-const UNMARKED = { score: null, ticks: [], adjustment: 0, reason: "", comment: "" };
+const UNMARKED = { score: null, ticks: [], adjustment: 0, reason: "", comment: "", extra_credit: null };
 
 const rowOf = (question, ref) => data.works[ref]?.rows[question];
 const markingOf = (row) => ({ ...UNMARKED, ...row.marking });
+const isUntouched = (row) => JSON.stringify(markingOf(row)) === JSON.stringify(UNMARKED);
 const doubtsOf = (rowOrWork) => rowOrWork.doubts ?? [];
 const itemsOf = (question) => data.rubrics[question].filter((item) => !item.is_removed);
 const countsDown = (question) => itemsOf(question)[0]?.points < 0;
@@ -40,11 +41,12 @@ function applyEdit(edit) {
     const place = items.findIndex((item) => item.id === now.id);
     items[place < 0 ? items.length : place] = now;
   }
-  for (const { question, ref, digest, work, now, settles } of edit.answers) {
+  for (const { question, ref, digest, work, now, settles, reopens = [] } of edit.answers) {
     const row = rowOf(question, ref);
     if (!row || (row.digest !== digest && data.works[ref].digest !== work)) continue;
-    const all = (row.allDoubts ??= doubtsOf(row));
+    const stands = (doubt) => doubtsOf(row).includes(doubt) && !settles.includes(doubt.key);
+    row.allDoubts ??= doubtsOf(row);
+    row.doubts = row.allDoubts.filter((doubt) => stands(doubt) || reopens.includes(doubt.key));
     row.marking = now;
-    row.doubts = edit.undoes.length ? all : doubtsOf(row).filter((doubt) => !settles.includes(doubt.key));
   }
 }

@@ -57,7 +57,7 @@ function showOverview() {
     section("Wrong code", "Optional. Answers with the same outputs get one partial credit and one comment.", code),
     !isFile && [
       heading("One student"),
-      element("input", { type: "search", placeholder: "A name or id, to see or change any of their marks", oninput: search }),
+      element("input", { id: "search", type: "search", placeholder: "A name or id, to see or change any of their marks", oninput: search }),
       element("div", { id: "found" }),
       heading("Assistants"),
       paragraph(withCode(`\`bayeslab mark ${start.lesson} --split NAME,NAME\` makes a file for each, which opens in a browser with nothing installed. \`bayeslab mark --merge FILE\` takes in what they send back.`)),
@@ -87,7 +87,7 @@ function search(event) {
   const words = plain(event.target.value).split(/\s+/).filter(Boolean);
   const fits = ([, work]) => work.digest && words.length && words.every((word) => plain(work.name).includes(word));
   const found = Object.entries(data.works).filter(fits).slice(0, 10);
-  fill("found", found.map(([ref, work]) => entry(["student", ref], work.name, work.is_held ? "held" : "")));
+  fill("found", found.map(([ref, work]) => entry(["student", ref], work.name, work.total)));
   if (words.length && !found.length) fill("found", paragraph(soft("Nobody of that name has handed this lesson in.")));
 }
 

@@ -18,12 +18,12 @@ function showPanel() {
   const score = given ?? row.automatic;
   const isOverride = given !== null && !data.questions[question].is_manual && row.automatic !== undefined;
   const notes = [
-    given === null && score !== undefined && "automatic",
+    given === null && (score === undefined ? "not marked yet" : "automatic"),
     isOverride && `automatic: ${number(row.automatic)}`,
     given !== null && row.by && row.by !== start.marker && `by ${row.by}`,
-    row.extra_credit && `${signed(row.extra_credit)} extra`,
+    marking.extra_credit && `${signed(marking.extra_credit)} extra`,
   ];
-  const said = score === undefined ? `Not marked, of ${number(shownPoints())}` : `${number(score)} / ${number(shownPoints())}`;
+  const said = `${score === undefined ? "–" : number(score)} / ${number(shownPoints())}`;
   fill("score", element("small", {}, present(notes).join(", "), " "), said);
   byId("score").className = isOpenCard(card()) ? "open" : "";
   fill("doubts", doubtsOf(row).map(doubtBox));
@@ -74,7 +74,7 @@ function clearAll() {
   const { question } = card();
   const refs = Object.keys(data.works).filter((ref) => {
     const row = rowOf(question, ref);
-    return row && (Object.keys(row.marking).length || row.extra_credit);
+    return row && !isUntouched(row);
   });
   if (refs.length && confirm(`Clear the marks and comments on ${counted(refs.length, "answer")}? Undo brings them back.`)) {
     changeCards([{ question, refs }], UNMARKED);
@@ -83,7 +83,7 @@ function clearAll() {
 
 function doubtBox(doubt, place) {
   const { question } = card();
-  const other = doubt.other && { ...UNMARKED, ...doubt.other };
+  const other = doubt.other && { ...UNMARKED, ...doubt.other, extra_credit: shownMarking().extra_credit };
   const hasMark = (scoreOf(question, shownMarking()) ?? shownRow().automatic) !== undefined;
   const alike = view.name[0] === "cause" && !other ? view.cards.filter(isOpenCard) : [];
   const keepAll = () => changeCards(alike, {}, { settling: (each) => each.cause === view.name[1] });
@@ -95,7 +95,7 @@ function doubtBox(doubt, place) {
     other?.comment && paragraph(`“${other.comment}”`),
     line(
       (hasMark || other) && button("", keepMark, !place && key("K"), hasMark ? " Keep the mark below" : " Set it aside"),
-      other && button("", () => change(other), `Use ${doubt.by}’s`),
+      other && button("", () => change({ ...other, comment: other.comment || shownMarking().comment }), `Use ${doubt.by}’s`),
       hasMark && alike.length > 1 && button("", keepAll, `Keep all ${alike.length}`),
     ),
   );
@@ -122,7 +122,7 @@ function typePoints() {
   else if (isInRange && !tickedIn(question, beforeTyping).length) mark = { ...NO_MARK, score };
   else if (isInRange) mark.adjustment = Number((score - sumOfTicks(question, beforeTyping)).toFixed(6));
   refusePoints(isInRange || !typed.trim() ? "" : `A mark is a number from 0 to ${number(shownPoints())}. “${typed}” was not saved.`);
-  change(mark, { field: "points", settling: () => isInRange });
+  change({ ...mark, reason: beforeTyping.reason }, { field: "points", settling: () => isInRange });
 }
 
 // Comments that were given on this question, the commonest first, as far as they fit what is typed.

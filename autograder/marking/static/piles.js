@@ -14,7 +14,7 @@ const PILES = {
   question(question) {
     const awaits = (ref) => {
       const row = rowOf(question, ref);
-      return !row.is_blank || doubtsOf(row).length || Object.keys(row.marking).length;
+      return !row.is_blank || doubtsOf(row).length || !isUntouched(row);
     };
     const refs = new Set(answeredRefs(question));
     const inOrder = new Set([...(data.questions[question]?.order ?? []), ...refs]);
@@ -25,7 +25,7 @@ const PILES = {
     const groups = new Map();
     for (const ref of answeredRefs(question)) {
       const row = rowOf(question, ref);
-      if (!row.group && row.automatic !== undefined && !Object.keys(row.marking).length) continue;
+      if (!row.group && row.automatic !== undefined && isUntouched(row)) continue;
       const alike = JSON.stringify([row.group || ref, markingOf(row), doubtsOf(row).length && ref]);
       if (!groups.has(alike)) groups.set(alike, { question, refs: [] });
       groups.get(alike).refs.push(ref);
@@ -121,16 +121,17 @@ function changeCards(cards, change, { settling = () => true, field = "" } = {}) 
       const row = rowOf(question, ref);
       const was = markingOf(row);
       const settles = doubtsOf(row).filter(settling).map((doubt) => doubt.key);
-      const version = { digest: row.digest, work: data.works[ref].digest };
+      const version = { digest: row.digest, work: data.works[ref].digest, points: data.questions[question].points };
       return { question, ref, ...version, was, now: { ...was, ...change }, settles };
     }),
   );
+  const isIdle = ({ was, now, settles }) => !settles.length && JSON.stringify(was) === JSON.stringify(now);
+  if (answers.every(isIdle)) return;
   const typing = field && JSON.stringify([field, cards]);
   const id = keep({ answers }, typing);
   const earlier = typing && undoable.at(-1)?.typing === typing && undoable.pop();
   const whole = earlier ? continuing(earlier, answers) : answers;
-  const hasSettled = whole.some((answer) => answer.settles.length);
-  remember({ answers: whole, typing, settled: hasSettled ? [...(earlier?.settled ?? []), id] : [] });
+  remember({ answers: whole, typing, ids: [...(earlier?.ids ?? []), id] });
   showNews(false);
 }
 
@@ -149,11 +150,13 @@ async function undo() {
   if (entry.step) {
     await settle({ action: "undo", number: entry.step });
   } else {
-    const answers = entry.answers?.map((each) => ({ ...each, was: each.now, now: each.was, settles: [] }));
+    const answers = entry.answers?.map((each) => {
+      return { ...each, was: each.now, now: each.was, settles: [], reopens: each.settles };
+    });
     const items = entry.items?.map(({ question, was, now }) => {
       return { question, was: now, now: was ?? { ...now, is_removed: true } };
     });
-    keep({ answers, items, undoes: entry.settled });
+    keep({ answers, items, undoes: entry.ids });
   }
   if (String(entry.where) === String(here())) show();
   else go(entry.where);
