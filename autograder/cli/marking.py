@@ -29,9 +29,9 @@ def open_page(course: Course, typed: str | None, marker: str, port: int, browser
     with _office(course, lesson, marker or user_name()) as office, _redrawer(course) as redrawer:
         unfinished = (name for name in office.lessons[::-1] if not office.desk(name).is_finished)
         lesson = lesson or next(unfinished, office.lessons[-1])
-        site = Site(office, redrawer, lambda: _regrade(course))
+        site = Site(office, redrawer, lambda: _regrade(office.course))
         asyncio.run(serve(site, lesson, port, browser and has_graphical_browser()))
-    _publish(course, office.lessons)
+    _publish(Course(course.home), office.lessons)
 
 
 def split(course: Course, typed: str | None, names: str, by_question: bool, folder: Path) -> None:

@@ -31,6 +31,7 @@ class Office:
 
     def reopen(self) -> None:
         self._closing.close()
+        self.course = Course(self.course.home)  # Its settings may have been edited too.
         self.record = self._closing.enter_context(open_record(self.course))
         self._seen = self.record.outside_changes
         self._desks: dict[str, Desk] = {}
