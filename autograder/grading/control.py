@@ -55,7 +55,9 @@ def rehearse(runner: Runner, assignment: Assignment) -> Control:
         given = [step for step in failed if not (step.master and step.master.is_answer)]
         control.failing.update({step.source: int(step.position) + 1 for step in given})
         for item in items_of(assignment, master, steps, run):
-            if item.has_lost_marks and not item.is_manual:
+            # A reference that could not be packed was never tried.
+            was_tried = assignment.references.get(item.grade_id) != ""
+            if item.has_lost_marks and not item.is_manual and was_tried:
                 _refuse_if_withheld(master, run, assignment)
                 first = f", and its cell {int(failed[0].position) + 1} fails" if failed else ""
                 earned = f"{item.score:g} of {item.points:g} for {item.grade_id}"

@@ -100,7 +100,7 @@ def _answer(step: Step, run: NotebookRun, assignment: Assignment) -> Answer:
     master, ran = step.master, run.cells.get(step, CellRun())
     is_blank = master is not None and normalise(step.source) == master.text
     # A lesson's exercise is judged by its check, whatever its cell shows.
-    shows_outputs = not assignment.checks or bool(master and master.is_graded)
+    shows_outputs = not assignment.setup.is_lesson or bool(master and master.is_graded)
     return Answer(
         grade_id=master.grade_id if master else "",
         kind=step.kind,

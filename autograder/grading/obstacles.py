@@ -11,7 +11,7 @@ from autograder.grading.runs import NotebookRun
 from autograder.model.result import Review
 from autograder.sandbox.readable import PRIVATE_PACKAGES
 from course.repair.arrange import Step
-from course.repair.names import defined_names, global_names, parse
+from course.repair.names import defined_names, global_names, needed_by, parse
 
 DENIED = re.compile(r"PermissionError|URLError|gaierror|Connect\w*Error|MaxRetryError|ProxyError")
 MODULE = re.compile(r"(?:named|from|dependency|Import) ['`]?([A-Za-z_]\w{0,60})")
@@ -64,24 +64,20 @@ def obstacle_to(
         needs = set(global_names(test.source))
     if review := next(filter(None, (_review(*error) for error in errors)), None):
         return review
-    above = [step for step in steps[: steps.index(test)] if step.is_runnable]
-    if not (found := [obstacle for obstacle in found if obstacle.step in above]):
+    if not (found := [obstacle for obstacle in found if obstacle.step.position <= test.position]):
         return None
-    needed = _cells_that_set(needs, above)
+    needs = needed_by(
+        needs, (step.source for step in steps[: steps.index(test)] if step.is_runnable)
+    )
     for obstacle in reversed(found):
+        # The rest of an answer's cell may have changed a value without setting its name.
         is_answer = obstacle.step.master and obstacle.step.master.is_answer
-        if obstacle.unset & {EVERYTHING, *needs} or is_answer and obstacle.step in needed:
+        names = (
+            obstacle.unset | defined_names(obstacle.step.source) if is_answer else obstacle.unset
+        )
+        if names & needs or EVERYTHING in obstacle.unset:
             return obstacle.review
     return None
-
-
-def _cells_that_set(needs: set[str], cells: list[Step]) -> set[Step]:
-    """`needs` gains what those cells need in their turn."""
-    needed: set[Step] = set()
-    while more := {c for c in cells if c not in needed and defined_names(c.source) & needs}:
-        needed |= more
-        needs.update(*(global_names(cell.source) for cell in more))
-    return needed
 
 
 def missing_module(kind: str, message: str) -> str:

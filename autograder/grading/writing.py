@@ -14,7 +14,9 @@ from course.repair.names import parse
 
 # In words. Beside the answer's cell, one is enough.
 PHRASE, SENTENCE = 3, 8
-LABEL = re.compile(r"^\W*(?:(?:question|q|answer) ?\d|(?:my )?answer ?(?::|to\b))", re.I | re.M)
+LABEL = re.compile(
+    r"^[^\w\n]{0,40}(?:(?:question|q|answer) ?\d|(?:my )?answer ?(?::|to\b))", re.I | re.M
+)
 PICTURE = re.compile(r"!\[|<img")
 
 
@@ -51,23 +53,25 @@ class Writings:
         here = self.steps.index(question)
         start = max((i for i in self._answers if i < here), default=0)
         end = min((i for i in self._marked if i > here), default=len(self.steps))
-        top = next(i for i, step in enumerate(self.steps) if not step.is_added)
         prompts, found = set(self._prompts.values()), self.in_prompt(question)
+        given = [i for i, step in enumerate(self.steps) if not step.is_added]
+        apart = [i for i in given if self.steps[i] is not self._prompts[question]]
+        before = max((i for i in apart if i < here), default=-1)
+        after = min((i for i in apart if i > here), default=len(self.steps))
         for index, step in enumerate(self.steps):
-            if step in prompts or is_question(step) or index <= top < here:
+            is_beside, is_heading = before < index < after, index <= given[0] < here
+            if step in prompts or is_question(step) or is_heading and not is_beside:
                 continue
-            between = self.steps[min(index, here) + 1 : max(index, here)]
-            is_beside = all(each.is_added or each is self._prompts[question] for each in between)
             is_last, is_near = index > self._marked[-1], start <= index < end
             if step.kind == "code":
                 text = self._comments(step, is_beside, is_near or is_last)
             else:
                 text = step.source if step.is_added else step.written
-            enough = PHRASE if is_near or is_last else SENTENCE
-            if step.kind == "code" and not step.is_added:
+            is_code = step.kind == "code"
+            if is_heading or is_code and not step.is_added or not (is_near or is_last):
                 enough = SENTENCE
-            elif is_beside and step.is_added and step.kind != "code":
-                enough = 1
+            else:
+                enough = 1 if is_beside and not is_code else PHRASE
             if len(re.findall(r"\w+", text)) >= enough or LABEL.search(text) or _shows(step, text):
                 found.append(Writing(step, text, _where(step, index < here, is_near, is_last)))
         return found
@@ -80,7 +84,8 @@ class Writings:
 
     def _comments(self, step: Step, is_beside: bool, is_near: bool) -> str:
         """Those that are not about the code beside them, as far as their place can tell."""
-        if step.master and step.master.is_locked:
+        may_say_more = step.is_added or is_near or LABEL.search(step.source)
+        if step.master and step.master.is_locked or not may_say_more:
             return ""
         lines = [line.strip() for line in step.source.split("\n")]
         own = [(n, line) for n, line in enumerate(lines, 1) if line not in self._given]
@@ -88,7 +93,7 @@ class Writings:
         tree = parse(step.source)
         if tree is None:  # Prose typed into a code cell.
             is_prose = step.is_added and not re.search(
-                r"^\s*(def|class|for|import) ", step.source, re.M
+                r"^ *(def|class|for|import) ", step.source, re.M
             )
             return step.source if is_prose and is_near else ""
         said = [_said(node) for node in tree.body]

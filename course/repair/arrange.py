@@ -6,7 +6,7 @@ from typing import Any
 
 from course.repair.cells import Cell, Master, MasterCell
 from course.repair.edits import written_in
-from course.repair.match import is_untouched, match_cells
+from course.repair.match import is_untouched, is_worked, match_cells
 
 
 @dataclass(eq=False)
@@ -97,7 +97,7 @@ class _Repair:
     def _settle_answer(self, index: int) -> Step:
         """One copy becomes the answer. Other code still runs where it is; other prose joins it."""
         wanted, copies = self.wanted[index], self.copies[index]
-        worked = [cell for cell in copies if cell.text and not is_untouched(cell, wanted)]
+        worked = [cell for cell in copies if is_worked(cell, wanted)]
         pool = [cell for cell in worked if cell.kind == wanted.kind] or worked or copies[:1]
         tests = (c for w, c in zip(self.wanted[index:], self.copies[index:]) if w.is_test)
         tested_at = max((self.positions[cell] for cell in next(tests, [])), default=math.inf)
@@ -146,7 +146,8 @@ class _Repair:
         step.tags = wanted.tags
         if copies:
             kept = next((cell for cell in copies if self.positions[cell] == position), copies[-1])
-            step.saved, step.was_run = kept.saved, kept.was_run and is_untouched(kept, wanted)
+            is_whole = kept.has_all_given_lines or is_untouched(kept, wanted)
+            step.saved, step.was_run = kept.saved, kept.was_run and is_whole
             step.written, step.attachments = written_in(kept, wanted), kept.attachments
             step.cell = kept if kept in self.as_saved and is_untouched(kept, wanted) else None
         return step

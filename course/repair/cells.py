@@ -110,6 +110,7 @@ class Cell:
     was_run: bool = False
     # Of a locked cell, when the student's additions to it have been made cells of their own.
     has_lines_taken_out: bool = False
+    has_all_given_lines: bool = False
 
     def __post_init__(self) -> None:
         self.text = normalise(self.source)
@@ -132,7 +133,8 @@ class Cell:
             attachments=_pictures(_mapping(cell.get("attachments"))),
             tags=_list(metadata.get("tags")),
             saved=_list(cell.get("outputs")),
-            was_run=cell.get("execution_count") is not None,
+            # Colab may save no count.
+            was_run=cell.get("execution_count") is not None or "executionInfo" in metadata,
         )
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from course.repair.cells import Cell, Master, MasterCell
-from course.repair.names import defined_names, global_names, parse
+from course.repair.names import defined_names, global_names, needed_by, parse
 
 # Comparing texts takes time that grows with the square of their length.
 MOST_COMPARED = 1000
@@ -54,6 +54,7 @@ def split_locked(cell: Cell, wanted: MasterCell, protected: set[str]) -> tuple[C
             (above if place < turn else below).append(each)
     source = wanted.released if is_intact else cell.source
     rest = replace(cell, source=source, has_lines_taken_out=any(s.form for s in above + below))
+    rest.has_all_given_lines = bool(theirs) and not missing
     first, last = (
         Cell("code", "\n".join(each.text for each in part), tags=cell.tags, saved=cell.saved)
         for part in (above, below)
@@ -64,6 +65,7 @@ def split_locked(cell: Cell, wanted: MasterCell, protected: set[str]) -> tuple[C
 def protected_names(master: Master, wanted: MasterCell) -> set[str]:
     """What this cell gives the student, and what any test takes from Python or a locked cell."""
     given, tested, answered = set(dir(builtins)), set[str](), set[str]()
+    locked = []
     for cell in master.cells:
         if cell.kind == "code" and cell.is_answer:
             answered |= defined_names(cell.model)
@@ -72,6 +74,8 @@ def protected_names(master: Master, wanted: MasterCell) -> set[str]:
             tested |= global_names(cell.source)
         elif cell.kind == "code" and cell.is_locked:
             given |= defined_names(cell.source)
+            locked.append(cell.source)
+    tested = needed_by(tested, locked)
     own = frozenset() if wanted.is_test else defined_names(wanted.released)
     return (given & tested | own) - answered
 

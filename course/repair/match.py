@@ -128,7 +128,7 @@ def _find_answer(
     """Where the answer's cell is gone or still blank, look for the answer in the added cells."""
     wanted = master.cells[index]
     own = [cell for cell in cells if matches.get(cell) == index]
-    if any(not is_untouched(cell, wanted) for cell in own):
+    if any(is_worked(cell, wanted) for cell in own):
         return
     added = [c for c in cells if c not in matches and c.text and not c.was_locked]
     near, names = _in_the_gap(master, index, cells, matches, set(added)), answer_names(wanted)
@@ -170,6 +170,17 @@ def _in_the_gap(
 
 def is_untouched(cell: Cell, wanted: MasterCell) -> bool:
     return cell.text == wanted.text
+
+
+def is_worked(cell: Cell, wanted: MasterCell) -> bool:
+    """A comment such as "see below" is no answer, unless a person is to read it."""
+    if wanted.kind != "code" or wanted.is_graded:
+        return bool(cell.text) and not is_untouched(cell, wanted)
+    return _code_of(cell.source) not in ([], _code_of(wanted.released))
+
+
+def _code_of(source: str) -> list[str]:
+    return [line for line in map(str.strip, source.split("\n")) if line and line[0] != "#"]
 
 
 def _is_close(cell: Cell, wanted: MasterCell, percent: int) -> bool:

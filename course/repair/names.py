@@ -6,7 +6,8 @@ import re
 import symtable
 import threading
 import warnings
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 MAX_PARSED = 200_000
@@ -36,6 +37,23 @@ def globals_used(table: symtable.SymbolTable) -> Iterator[str]:
     yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
     for child in table.get_children():
         yield from globals_used(child)
+
+
+def needed_by(names: Iterable[str], cells: Iterable[str]) -> set[str]:
+    """These names, those that are read by the cells that set them, and so on."""
+    setters = defaultdict(list)
+    for cell in cells:
+        for name in defined_names(cell):
+            setters[name].append(cell)
+    found, seen = set(names), set()
+    waiting = list(found)
+    while waiting:
+        for cell in setters[waiting.pop()]:
+            if cell not in seen:
+                seen.add(cell)
+                waiting += global_names(cell) - found
+                found |= global_names(cell)
+    return found
 
 
 def imported_modules(source: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from autograder.authoring.scaffold import init_course
 from autograder.authoring.source import LessonSource
 from autograder.authoring.walkthrough import reference_answers
 from autograder.model.course import BUNDLED, Course
+from course import final_check
 from tests.courses import (
     RIGHT,
     SECRET,
@@ -87,6 +88,11 @@ CODE = {
     ),
     "answer above the test": (add_to("square", answered(square_answer=STUB), above=SQUARE), 7, {}),
     "answer below the test": (add_to("square", answered(square_answer=STUB), below=SQUARE), 7, {}),
+    "comment, and the answer further down": (
+        with_cell(SQUARE, "total_answer", answered(square_answer=f"# See below.\n{STUB}")),
+        7,
+        {},
+    ),
     "answer over the test": (answered(square_answer=STUB, square=SQUARE), 7, {}),
     "given name replaced": (add_to("setup", answered(), below="np = None"), 7, {}),
     "test weakened": (saved(answered(square_answer=WRONG, square="assert square(2) != 0")), 5, {}),
@@ -333,6 +339,20 @@ def using(expression, name="normal_pdf"):
     return fish(**{f"{name}_answer": f"{right}\n{wrapped}"})
 
 
+def much_mended():
+    """Run as it stands, it passes `most_probable`, by a change to given code, and little else."""
+    work = using("mine", "most_probable")
+    given = work.cells[index_of(work, "code-after-most_probable-2")]
+    work.cells[index_of(work, "code-after-start-2")].source = "species = mine = list(data.fish())"
+    work.cells.remove(given)
+    work.cells[index_of(work, "normal_pdf_answer")].source = ""
+    add_to("normal_pdf", work, below=PDF)
+    spoiler = cell("%reset -f")
+    spoiler.metadata["tags"] = ["skip-execution"]
+    work.cells.insert(index_of(work, "log_joint"), spoiler)
+    return work
+
+
 # The submission, and each exercise that it loses, with the cause of its review if it has one.
 IN_A_LESSON = {
     "own data": (with_cell("data = {'a': 1}", "normal_pdf_answer", using("data['a']")), {}),
@@ -352,6 +372,7 @@ IN_A_LESSON = {
         saved(using("deleted_name"), "normal_pdf", PASSED),
         {"normal_pdf": WITNESS},
     ),
+    "much mended": (much_mended(), {"most_probable": None}),
     "wrong": (using("deleted_name"), {"normal_pdf": None}),
     "fails only hidden examples": (
         saved(
@@ -387,6 +408,17 @@ def test_a_lessons_marks_and_reviews(lesson_results, student):
         if item.has_lost_marks
     }
     assert lost == IN_A_LESSON[student][1], grade.note
+
+
+def test_final_check_says_what_the_grader_does(lesson_results, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("course.notebook._session", None)
+    monkeypatch.chdir(tmp_path)
+    final_check(write(tmp_path / "mine.ipynb", much_mended()), seconds_per_cell=600)
+    report = " ".join(capsys.readouterr().out.split())
+    items = [item for item in lesson_results["much mended"].items if not item.is_manual]
+    passed = [item.grade_id for item in items if item.grade_id and not item.has_lost_marks]
+    assert f"✓ {', '.join(passed)} ✗ most_probable" in report
+    assert " ".join(lesson_results["much mended"].notes) in report
 
 
 def test_ordinary_wrong_and_blank_answers_get_no_review(lesson_results):
