@@ -6,6 +6,7 @@ from typing import Any
 
 from course.repair.cells import Cell, Master, MasterCell
 from course.repair.edits import written_in
+from course.repair.names import defined_names, global_names
 from course.repair.match import is_untouched, is_worked, match_cells
 
 
@@ -60,7 +61,7 @@ def as_given(master: Master, text: str) -> list[Step]:
 
 class _Repair:
     def __init__(self, master: Master, cells: list[Cell]) -> None:
-        self.wanted, self.as_saved = master.cells, set(cells)
+        self.wanted, self.as_saved = master.cells, dict.fromkeys(cells)
         cells, matches = match_cells(master, cells)
         self.has_metadata = any(cell.grade_id for cell in cells) or not any(
             cell.grade_id for cell in master.cells
@@ -150,6 +151,10 @@ class _Repair:
             step.saved, step.was_run = kept.saved, kept.was_run and is_whole
             step.written, step.attachments = written_in(kept, wanted), kept.attachments
             step.cell = kept if kept in self.as_saved and is_untouched(kept, wanted) else None
+        elif wanted.is_test and wanted.text:  # It may have been merged into another cell.
+            for cell in self.as_saved:
+                if cell.kind == "code" and wanted.text in cell.text:
+                    step.saved, step.was_run = cell.saved, cell.was_run
         return step
 
     def _position(self, index: int) -> float:
@@ -166,8 +171,19 @@ class _Repair:
             return min([latest, *after]) - 0.5
         if had and min(answers_after, default=math.inf) < earliest:
             return had[0]  # The student has reordered the answers, and knows what they need.
+        if had and self._is_needed_early(wanted, had[0], earliest):
+            return had[0]
         before = [p for p in self._positions_of(self.copies[:index]) if p < latest]
         return math.floor(max([earliest, *before])) + 0.5
+
+    def _is_needed_early(self, wanted: MasterCell, position: int, proper: float) -> bool:
+        """Whether given code was moved up past cells that use it, and that it does not use."""
+        passed = [
+            s.source for s in self.own.values() if s.is_runnable and position < s.position <= proper
+        ]
+        sets, reads = defined_names(wanted.source), global_names(wanted.source)
+        is_used = wanted.kind == "code" and any(sets & global_names(code) for code in passed)
+        return is_used and not any(reads & defined_names(code) for code in passed)
 
     def _positions_of(self, copies: list[list[Cell]]) -> list[int]:
         return [self.positions[cell] for cells in copies for cell in cells]

@@ -39,6 +39,7 @@ class Student:
     def __init__(self, notebook, blank, seed):
         self.random, self.notebook = random.Random(seed), copy.deepcopy(notebook)
         self.cells, self.files, self.forgotten = self.notebook.cells, {}, set()
+        self.needs_witness = False
         self.stubs = {cell.id: cell.source for cell in blank.cells}
         self.answers = [c for c in self.code() if role(c).get("solution")]
         self.edits = self.random.choices(EDITS, k=self.random.randint(2, 6))
@@ -155,6 +156,45 @@ class Student:
         index = self.at(self.random.choice(self.code()))
         self.cells.insert(max(0, index + self.random.randint(-4, 4)), self.cells.pop(index))
 
+    def move_given_code_up(self):
+        """To use what it sets in an earlier answer."""
+        answer = self.an_answer()
+        later = [cell for cell in self.setters() if self.at(cell) > self.at(answer)]
+        if later:
+            given = self.cells.pop(self.at(self.random.choice(later)))
+            self.cells.insert(self.at(answer), given)
+            self.use(answer, given.source.partition(" = ")[0])
+
+    def rename_in_given_code(self):
+        """Only the saved outputs can tell this from a cheat."""
+        answer = self.an_answer()
+        if earlier := [cell for cell in self.setters() if self.at(cell) < self.at(answer)]:
+            given = self.random.choice(earlier)
+            given.source = f"also = {given.source}"
+            self.use(answer, "also")
+            self.needs_witness = True
+
+    def setters(self):
+        given = [cell for cell in self.code() if role(cell).get("locked")]
+        return [
+            cell for cell in given if not role(cell)["grade"] and re.match(r"\w+ = ", cell.source)
+        ]
+
+    def move_an_exercise(self):
+        index = self.at(self.an_answer())
+        both = [self.cells.pop(index) for _ in self.cells[index : index + 2]]
+        place = self.random.randint(2, len(self.cells))
+        self.cells[place:place] = both
+
+    def split(self):
+        """Both parts keep the metadata, as in JupyterLab."""
+        cell = self.random.choice(self.code())
+        if cuts := [found.start() for found in re.finditer(r"\n(?=\w)", cell.source)]:
+            twin, cut = copy.deepcopy(cell), self.random.choice(cuts)
+            cell.source, twin.source = cell.source[:cut], cell.source[cut + 1 :]
+            twin.id = f"part-{self.random.randrange(10**6)}"
+            self.cells.insert(self.at(cell) + 1, twin)
+
     def copy_a_cell(self):
         cell = self.random.choice(self.code())
         twin = copy.deepcopy(cell)
@@ -189,6 +229,10 @@ EDITS = [
     Student.wrap_in_a_block,
     Student.skipped_spoiler,
     Student.move,
+    Student.move_given_code_up,
+    Student.rename_in_given_code,
+    Student.move_an_exercise,
+    Student.split,
     Student.copy_a_cell,
     Student.merge_with_the_next,
     Student.delete,

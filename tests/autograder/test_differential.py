@@ -1,6 +1,6 @@
 """What passes in a student's own ipykernel passes in the grader, or awaits review.
 
-For more seeds, set DIFFERENTIAL_SEEDS, as in `100:400`.
+For more seeds, set DIFFERENTIAL_SEEDS, as in `100:400`, and pass `--timeout 0`.
 """
 
 import copy
@@ -45,6 +45,7 @@ MASTER = notebook(
     cell("Now set `centre` to the mean of the lengths, times the scale.", kind="markdown"),
     solution(region("centre = scale * middle(lengths)", ""), "centre_answer"),
     graded("assert_allclose(centre, 30)", "centre", 2),
+    cell("weights = np.ones(3)", "weights", locked=True),
     cell("Last, write `spread`: the largest distance from the mean.", kind="markdown"),
     solution("def spread(x):\n" + region("return abs(x - middle(x)).max()"), "spread_answer"),
     graded("assert spread(lengths) == 3" + hidden("assert spread(-lengths) == 3"), "spread", 3),
@@ -91,7 +92,11 @@ def passed_at_home(student, test):
     """By the last cell that has this test's code."""
     code = re.compile(".*".join(map(re.escape, test.source.strip().split("\n"))), re.DOTALL)
     runs = [each for each in student.code() if code.search(each.source) and each.execution_count]
-    return bool(runs) and all(output.output_type != "error" for output in runs[-1].outputs)
+    return bool(runs) and not any(map(is_error, runs[-1].outputs))
+
+
+def is_error(output):
+    return output.output_type == "error" or output.get("text", "").startswith("UsageError")
 
 
 def without_outputs(saved):
@@ -105,10 +110,8 @@ def compare(course, lesson, blank, students, kernel, home):
     """Each is also handed in with no outputs, so that the witness hides no fault of the grader."""
     for seed, student in students.items():
         run_at_home(student, home / str(seed), kernel)
-        for name, work in {
-            "saved": student.notebook,
-            "cleared": without_outputs(student.notebook),
-        }.items():
+        copies = {"saved": student.notebook, "cleared": without_outputs(student.notebook)}
+        for name, work in list(copies.items())[: 1 if student.needs_witness else 2]:
             folder = hand_in(course, f"{name}-{seed}", work, lesson).parent
             for file in student.files.keys() - student.forgotten:
                 write(folder / file, student.files[file])

@@ -70,6 +70,14 @@ def test_a_line_that_would_weaken_a_test_does_not_run(line):
         assert run_with(**edits) == [SET_UP, HELPER, STUB, TEST]
 
 
+def test_given_code_stays_where_it_was_moved_up_to_only_if_it_is_used_there():
+    master = Master("sample", [*MASTER.cells[2:], master_cell("later", "y = 1", locked=True)], {})
+    for answer, place in (("half = y", 0), ("half = 1", 2)):
+        sources = {"later": "y = 1", "half_answer": answer, "half": TEST}
+        cells = [Cell("code", source, grade_id=name) for name, source in sources.items()]
+        assert repair(master, cells).steps[place].source == "y = 1"
+
+
 LINES = [*f"{SET_UP}\n{HELPER}\n{TEST}".split("\n"), "%time f()", "# note", "try:", "(", "x?", ""]
 EDITED = st.lists(st.sampled_from(LINES) | st.text(max_size=5), max_size=8).map("\n".join)
 
