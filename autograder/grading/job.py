@@ -53,7 +53,7 @@ def _grade(runner: Runner, assignment: Assignment, control: Control, work: list[
             items = items_of(assignment, master, steps, run)
             review_losses(items, steps, run, control, assignment)
             result.items += items
-            result.notes += repaired[master.name].notes + _notes(run)
+            result.notes += repaired[master.name].notes + _notes(run, items)
             result.seconds += run.seconds
         else:
             steps, run = as_given(master, "released"), NotebookRun()
@@ -66,9 +66,10 @@ def _not_handed_in(item: Item) -> Item:
     return replace(item, score=0, is_attempted=False, message="This notebook was not handed in.")
 
 
-def _notes(run: NotebookRun) -> list[str]:
+def _notes(run: NotebookRun, items: list[Item]) -> list[str]:
     errors = [error for ran in run.cells.values() for error in ran.errors]
     missing = run.refused_imports | {missing_module(e["ename"], e["evalue"]) for e in errors}
+    missing -= {word for item in items for review in item.reviews for word in review.cause.split()}
     notes = [f"It imports {name}, which failed." for name in sorted(missing - {""})[:5]]
     for step, stopped in run.stopped.items():
         notes.append(f"{step.master.grade_id if step.master else 'An added cell'}: {stopped}")

@@ -26,5 +26,5 @@ def review_losses(
         elif review := obstacle_to(test, steps, run, obstacles):
             item.reviews.append(review)
         elif passed_only_when_saved(test, steps, run, assignment.ignored_stderr):
-            message = f"{name} passes in the saved notebook, but not when it is run from the top."
+            message = f"{name} passes only in the saved notebook."
             item.reviews.append(Review(WITNESS, message))

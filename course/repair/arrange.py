@@ -6,8 +6,8 @@ from typing import Any
 
 from course.repair.cells import Cell, Master, MasterCell
 from course.repair.edits import written_in
-from course.repair.names import defined_names, global_names
 from course.repair.match import is_untouched, is_worked, match_cells
+from course.repair.names import defined_names, global_names
 
 
 @dataclass(eq=False)
