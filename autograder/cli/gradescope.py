@@ -39,6 +39,8 @@ def write_autograder(course: Course, plan: Plan, more: list[str], output: Path) 
     if manual := [f"{cell.grade_id} ({cell.points:g})" for cell in graded if not cell.is_test]:
         yield f"  Manual grading: {', '.join(manual)}"
     yield f"  At least {plan.minutes:g} minutes and {plan.memory_mb} MB"
+    if not plan.is_exam:
+        yield "Students see at once what the public checks say. For an exam, add --exam."
     if unknown:
         yield f"Left out, since no package here provides them: {', '.join(sorted(unknown))}."
     if setup.readable:

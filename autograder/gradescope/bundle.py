@@ -2,6 +2,7 @@
 
 import pickle
 import stat
+import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -41,7 +42,8 @@ def write_bundle(plan: Plan, requirements: list[str], output: Path) -> None:
 
 def _portable(assignment: Assignment) -> Assignment:
     variables = {k: v for k, v in assignment.setup.variables.items() if k not in LOCAL_VARIABLES}
-    setup = replace(assignment.setup, hidden=[], readable=[], variables=variables)
+    fork = assignment.setup.fork or sys.platform != "linux"  # Elsewhere it is off by default.
+    setup = replace(assignment.setup, fork=fork, hidden=[], readable=[], variables=variables)
     return replace(assignment, setup=setup)
 
 

@@ -14,8 +14,9 @@ from autograder.model.result import Result, Review
 GRADER_MB = 400
 # On half a CPU each cell takes twice as long, and a notebook may be played twice.
 SLOWDOWN = 4
-OUT_OF_MEMORY = re.compile(r"MemoryError|MB of memory|\(Killed\)")
-TOO_LONG = "It needs more time or memory than Gradescope allows."
+# A library in C may abort or exit when it is given no memory.
+OUT_OF_MEMORY = re.compile(r"MemoryError|MB of memory|crashed Python|made Python exit")
+TOO_LONG = "It needs more time or memory than Gradescope allows. Is there an endless loop?"
 
 
 class _Hurried(Limits):
@@ -39,11 +40,11 @@ def grade_within(
     if result is None:
         hurried = _hurried(fitted, _seconds_until(deadline))
         result = apart(lambda: grade(hurried), _seconds_until(deadline))
-        result = result or Result(TOO_LONG, retry=True)
+        result = result or Result(TOO_LONG)
         seconds = hurried.setup.limits.cell_seconds
         _doubt(result, f"To finish within Gradescope's limits, each cell was given {seconds:g} s.")
     if fitted.setup.limits != assignment.setup.limits and _ran_out_of_memory(result):
-        _doubt(result, "It ran out of memory, of which Gradescope has less than the course allows.")
+        _doubt(result, "It may have run out of memory, of which Gradescope gives it less.")
     return result
 
 

@@ -29,12 +29,7 @@ def refusal() -> Json:
 
 def shown_at_once(assignment: Assignment, public: Result) -> Iterator[Json]:
     if public.held:
-        advice = (
-            "Look for endless loops and very large arrays, and resubmit. If you find none, tell "
-            "your instructor."
-            if public.retry
-            else "Save your notebook again as an .ipynb file, and resubmit."
-        )
+        advice = "Put that right and resubmit the .ipynb file, or else tell your instructor."
         name = "Your notebook could not be graded: please resubmit"
         yield _test(name, [public.held, advice], "visible", status="failed")
         return

@@ -77,7 +77,7 @@ def grade(source: Path) -> None:
         public = apart(lambda: choose(assignment, _files(submission)).result)
     else:
         public = graded(_as_released(assignment), Control(), PUBLIC_SHARE)
-    shown = list(shown_at_once(assignment, public or Result(TOO_LONG, retry=True)))
+    shown = list(shown_at_once(assignment, public or Result(TOO_LONG)))
     report(results([*shown, *marks(assignment, Result(TOO_LONG))]))
     report(results([*shown, *marks(assignment, graded(assignment, control, WHOLE_SHARE))]))
 
