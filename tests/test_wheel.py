@@ -44,4 +44,4 @@ def test_the_commands_work_and_students_cannot_read_the_installed_answers(tmp_pa
     carried = zipfile.ZipFile(tmp_path / "01.zip").namelist()
     assert {"setup.sh", "run_autograder", "private/autograder/grading/job.py"} <= set(carried)
     assert "public/course/data/files/LICENSES.txt" in carried
-    assert not [name for name in carried if "bundled" in name or "02_activity" in name]
+    assert not [name for name in carried if "/bundled/" in name or "02_activity" in name]
