@@ -15,6 +15,8 @@ from autograder.model.files import write_whole
 from benchmarks.timing import command
 
 PLAIN, TABLE = "plain", "table"
+# What the test of a wrong answer is saved with.
+FAILED = v4.new_output("error", ename="AssertionError", evalue="", traceback=[])
 SETUP = """import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -96,7 +98,7 @@ def make_class(folder: Path, name: str, size: int) -> None:
         notebook = json.loads(sample.notebook)
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":
-                cell["outputs"] = outputs[cell["id"]]
+                cell["outputs"] = [FAILED] if cell["id"] in sample.wrong else outputs[cell["id"]]
         path = folder / "submitted" / sample.student / name / f"{name}.ipynb"
         write_whole(path, json.dumps(notebook, indent=1))
 
@@ -131,9 +133,11 @@ def _plain_class(folder: Path, course: str, size: int) -> None:
     for cell, ran in zip(notebook.cells, executed(master, source, source).cells):
         cell.update({"outputs": ran.outputs} if "outputs" in ran else {})
     answers = [c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("solution")]
+    tests = {c.metadata.nbgrader.grade_id: c for c in notebook.cells if "nbgrader" in c.metadata}
     for number in range(size):
         for cell, (name, (right, wrong, _, _)) in zip(answers, exercises.items()):
             body = right if rng.random() < 0.8 else wrong
+            tests[name].outputs = [FAILED] * (body == wrong)
             cell.source = f"# Sample {number}\ndef {name}(table):\n    return {body}"
         path = folder / "submitted" / f"sample-{number}" / course / f"{course}.ipynb"
         write_whole(path, nbformat.writes(notebook))

@@ -19,6 +19,7 @@ from autograder.authoring.solutions import GIVEN
 from autograder.authoring.source import START, LessonSource
 from autograder.authoring.steps import with_steps
 from autograder.authoring.trial import require_full_marks
+from autograder.authoring.unbuilt import note_built
 from autograder.authoring.walkthrough import worked_answers
 from autograder.grading.masters import read_master
 from autograder.model.borrowing import lenders
@@ -53,6 +54,8 @@ def build_lesson(source: LessonSource) -> None:
         path.unlink()
     for path, content in files.items():
         write_whole(path, content)
+    if not source.is_in_checkout:
+        note_built(source)
 
 
 def remarks(source: LessonSource) -> Iterator[str]:

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from autograder.authoring.source import START, LessonSource
+from autograder.authoring.unbuilt import note_built
 from autograder.model.borrowing import lesson_called, master_in
 from autograder.model.course import BUNDLED, CONFIG, Course
 from autograder.model.errors import Refusal
@@ -52,6 +53,7 @@ def init_course(folder: Path, lessons: list[str] | None = None) -> Course:
     with open_gradebook(course) as db:
         for lesson in lessons:
             register(db, lesson, [read_master(course, LessonSource(course, lesson).master_path)])
+            note_built(LessonSource(course, lesson))
     return course
 
 

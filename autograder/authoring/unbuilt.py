@@ -45,16 +45,20 @@ def _points(notebook: Any) -> dict[str, float]:
     return {role["grade_id"]: role.get("points", 0) for role in roles if role.get("grade")}
 
 
-def _require_same_cells(lesson: LessonFolder) -> None:
-    # Reading the Markdown is slow, so the same files are compared only once.
-    seen = lesson.course.private / lesson.name / "built"
+def note_built(lesson: LessonFolder) -> None:
+    """Reading the Markdown is slow, so files that are known to agree are not compared again."""
+    write_whole(*_stamp(lesson))
+
+
+def _stamp(lesson: LessonFolder) -> tuple[Path, str]:
     folders = [lesson.folder, *lenders(lesson.folder)]
-    made_from = [
-        path for f in folders for path in (master_in(f), f / "checks.py") if path.is_file()
-    ]
-    digest = hashlib.sha256(
-        b"".join(map(Path.read_bytes, [*made_from, lesson.master_path]))
-    ).hexdigest()
+    made_from = [p for f in folders for p in (master_in(f), f / "checks.py") if p.is_file()]
+    content = b"".join(map(Path.read_bytes, [*made_from, lesson.master_path]))
+    return lesson.course.private / lesson.name / "built", hashlib.sha256(content).hexdigest()
+
+
+def _require_same_cells(lesson: LessonFolder) -> None:
+    seen, digest = _stamp(lesson)
     if seen.is_file() and seen.read_text() == digest:
         return
     from autograder.authoring.source import LessonSource
@@ -65,7 +69,7 @@ def _require_same_cells(lesson: LessonFolder) -> None:
             f"{lesson.text_path} has changed since {lesson.master_path.name} was made from it. "
             f"Run `bayeslab build {lesson.name}`, or put the text back as it was."
         )
-    write_whole(seen, digest)
+    note_built(lesson)
 
 
 def _graded_parts(notebook: Any) -> tuple[object, ...]:

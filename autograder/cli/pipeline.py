@@ -1,6 +1,7 @@
 """`bayeslab grade`: take in the news, grade what has changed, and publish."""
 
 import contextlib
+import importlib
 import os
 import time
 from collections import defaultdict
@@ -119,6 +120,8 @@ def _grade_all(
     with progress_bar("Grading", len(teams)) as advance:
         for students, graded in _in_parallel(lesson, assignment, list(teams.values()), workers):
             advance()
+            # It is needed afterwards, and loading it then would leave the other cores idle.
+            importlib.import_module("autograder.gradebook.mirror")
             summary.changes += [c for s in students for c in _changes(folders, s, graded.result)]
             batch.append((students, graded))
             if time.monotonic() - committed > BATCH_SECONDS:

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import sys
 import threading
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -30,6 +31,8 @@ class Workers(Protocol):
 class Local:
     def __init__(self, setup: Setup, jobs: int | None = None) -> None:
         self.runner, self.width = Runner(setup), jobs or cores()
+        # A notebook's process is idle for as long as its thread waits for another to give way.
+        sys.setswitchinterval(0.0005)
         self._first = threading.Lock()
         self._control: Control | None = None
 

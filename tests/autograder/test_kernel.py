@@ -8,6 +8,7 @@ from nbclient import NotebookClient
 
 from autograder.model.limits import Setup
 from autograder.sandbox.runner import Runner
+from tests.autograder.older_kernels import act_as
 from tests.courses import cell, notebook
 
 pytestmark = [
@@ -150,13 +151,17 @@ def test_shared_set_up_changes_nothing(runner, name):
     assert counts == (0, *[1 + is_shared] * 3)
 
 
-def test_a_fork_of_shared_set_up_is_confined_to_its_own_folder(runner, tmp_path):
+@pytest.mark.parametrize("kernel", ["newest", "abi1-no-listener"])
+def test_a_fork_of_shared_set_up_is_confined_to_its_own_folder(kernel, tmp_path, monkeypatch):
     (secret := tmp_path / "secret").write_text("x")
+    (tmp_path / "site").mkdir()
+    act_as(kernel, tmp_path / "site", monkeypatch)
     tries = [f"open({str(secret)!r})", "open('../../beside', 'w')", "os.kill(os.getppid(), 0)"]
-    for _ in range(2):
-        with (
-            runner.folder_with({}) as folder,
-            runner.session(folder, [{"source": "import os"}]) as session,
-        ):
-            found = [results(session.ask({"source": each}).items) for each in tries]
+    with contextlib.closing(Runner(Setup())) as runner:
+        for _ in range(2):
+            with (
+                runner.folder_with({}) as folder,
+                runner.session(folder, [{"source": "import os"}]) as session,
+            ):
+                found = [results(session.ask({"source": each}).items) for each in tries]
     assert session.shared and found == [["PermissionError"]] * 3

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from course.checking.follow_through import call_reference
 from course.checking.hidden import _may_borrow
 from course.checking.plain import decode, encode
 from tests.courses import (
+    BAYESLAB,
     auto_scores,
     bayeslab,
     cell,
@@ -28,6 +30,7 @@ from tests.courses import (
     index_of,
     lesson_answered,
     nbgrader,
+    run,
 )
 
 pytestmark = pytest.mark.xdist_group("follow-through")
@@ -217,6 +220,13 @@ def test_nothing_hidden_reaches_the_student(course, items):
     assert "ValueError: [[" in feedback(course, "keeps, then raises", LESSON)
     assert "AssertionError: [[" in items["keeps, then fails a spare"][COVARIANCE].message
     assert "array(" not in items["quotes the reference"][FIT].message
+
+
+def test_a_rerun_loads_no_large_library(course):
+    said = run(sys.executable, "-X", "importtime", *BAYESLAB[1:], "grade", LESSON, cwd=course)
+    loaded = {line.split()[-1] for line in said.splitlines() if line.startswith("import time")}
+    assert f"{len(STUDENTS)} unchanged" in said and "autograder.cli.pipeline" in loaded
+    assert not loaded & {"numpy", "IPython", "sqlalchemy", "nbformat"}
 
 
 def test_stock_nbgrader_follows_through_too(course, tmp_path):

@@ -56,8 +56,6 @@ class ClassWork:
 
     def _worked(self) -> list[Texts]:
         """The masters' own answers, and what `reveal` shows for exercises of the same names."""
-        from course.answers import FOLDER, worked_answers
-
         model: Texts = {}
         for master in self._lesson.version.masters:
             pending: Texts = {}
@@ -67,10 +65,13 @@ class ClassWork:
                 if cell.is_graded:
                     model |= {(cell.grade_id, code): text for (_, code), text in pending.items()}
                     pending = {}
-        lessons = FOLDER.glob("*.json") if self._lesson.course.is_lesson(self._lesson.name) else []
+        if not self._lesson.course.is_lesson(self._lesson.name):
+            return [model, {}]
+        from course.answers import FOLDER, worked_answers
+
         shown = {
             (name, "code" in answer): answer.get("code") or answer["explanation"]
-            for path in lessons
+            for path in FOLDER.glob("*.json")
             for name, answer in worked_answers(path.stem).items()
         }
         return [model, {slot: text for slot, text in shown.items() if slot in model}]
