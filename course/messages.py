@@ -2,9 +2,6 @@
 
 from collections.abc import Callable
 
-from IPython import get_ipython
-from IPython.display import display
-
 RUN_ABOVE = "Run the cells above first."
 
 
@@ -38,6 +35,10 @@ class Waiting(_PlainError):
 
 def say(markdown: str, plain: str | None = None) -> None:
     """`plain` is for where Markdown cannot be shown."""
+    # Only here, so that the grader can have the errors above without IPython.
+    from IPython import get_ipython
+    from IPython.display import display
+
     plain = markdown if plain is None else plain
     if get_ipython() is None:
         print(plain)
