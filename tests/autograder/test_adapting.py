@@ -19,6 +19,7 @@ from tests.courses import (
     auto_scores,
     bayeslab,
     copy_of,
+    feedback,
     hand_in,
     lesson_answered,
     nbgrader,
@@ -34,6 +35,7 @@ QUIZ = """\
 Write `class_summaries`, with divisor n.
 
 <!-- borrow 03_naive_bayes/class_summaries -->
+<!-- borrow 03/log_evidence -->
 <!-- borrow 03/naive_bayes_predict -->
 <!-- borrow 06_mixtures/plot_weights -->
 <!-- borrow 01_fish/tiny_sea_bass points=3 -->
@@ -44,6 +46,11 @@ def naive_bayes_predict(X_train, y_train, X_new):
     labels = np.unique(y_train)
     priors, means, sigmas = class_summaries(X_train, y_train, labels)
     return labels[naive_bayes_posterior(X_new, priors, means, sigmas**2).argmax(axis=1)]
+"""
+SHORTCUT = """\
+from scipy.special import logsumexp
+def log_evidence(priors, log_likelihood):
+    return logsumexp(np.log(priors) + log_likelihood, axis=1)
 """
 SPREAD = '''
 def spread(x, *, scale=1):
@@ -86,20 +93,24 @@ def code_of(notebook):
 def test_a_quiz_of_borrowed_lines_and_a_new_reference_is_graded_rightly(course, tmp_path):
     quiz = own_lesson(course, "quiz", QUIZ, DIVISOR_N)
     said = bayeslab("build", "quiz", cwd=course)
-    assert "Students are given log_evidence" in said and "naive_bayes_predict follows" in said
+    assert (
+        "Students are given naive_bayes_posterior" in said and "naive_bayes_predict follows" in said
+    )
     text = quiz.release_path.read_text(encoding="utf-8")
-    assert "### Exercise 1: Bayes' rule" in text and "### Exercise 3: from data to labels" in text
+    assert "### Exercise 1: Bayes' rule" in text and "### Exercise 4: from data to labels" in text
     assert "### Question 1: the tiny sea bass" in text and "Rubric" not in text
     assert "n_k - 1" not in text and "rows.std" not in text and "joint / evidence" not in text
 
     old = LessonSource(Course(course), "03_naive_bayes").exercises["class_summaries"].code
-    for student, answers in {"new": {}, "old": {"class_summaries_answer": old}}.items():
+    wrong = {"class_summaries_answer": old, "log_evidence_answer": SHORTCUT}
+    for student, answers in {"new": {}, "old": wrong}.items():
         work = lesson_answered(course, "quiz", naive_bayes_predict_answer=PREDICT, **answers)
         hand_in(course, student, work, "quiz")
     stock = copy_of(course, tmp_path / "stock")
     bayeslab("grade", "quiz", cwd=course)
     marks = {s: [row[n] for n in quiz.exercises] for s, row in table(course, "quiz").items()}
-    assert marks == {"new": ["1", "2", "1.5", "0.5"], "old": ["1", "0", "1.5", "0.5"]}
+    assert marks == {"new": ["1", "2", "2", "1.5", "0.5"], "old": ["1", "0", "0", "1.5", "0.5"]}
+    assert "which this exercise rules out" in feedback(course, "old", "quiz")
 
     nbgrader("generate_assignment", "quiz", "--force", cwd=stock)
     nbgrader("autograde", "quiz", "--student", "old", cwd=stock)
