@@ -30,7 +30,7 @@ class Player:
     def __init__(self, runner: Runner, assignment: Assignment, workspace: Workspace) -> None:
         self.runner, self.assignment, self.workspace = runner, assignment, workspace
         self.refused_imports: set[str] = set()
-        self.seconds = 0.0
+        self.seconds = self._budget = 0.0
         self._fatal: dict[Step, str] = {}
         self._killed_once: set[Step] = set()
 
