@@ -54,6 +54,7 @@ def init_course(folder: Path, lessons: list[str] | None = None) -> Course:
         for lesson in lessons:
             register(db, lesson, [read_master(course, LessonSource(course, lesson).master_path)])
             note_built(LessonSource(course, lesson))
+        db.commit()
     return course
 
 

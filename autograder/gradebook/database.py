@@ -57,7 +57,7 @@ def find_assignment(db: Any, name: str) -> Any:
 
 
 def register(db: Any, name: str, masters: list[Master]) -> None:
-    """As `generate_assignment` does, but cells may come and go after work has been graded."""
+    """As `generate_assignment` does, but cells may come and go. The caller commits."""
     assignment = find_assignment(db, name) or api.Assignment(name, course_id=db.info["course_id"])
     db.add(assignment)
     notebooks = {notebook.name: notebook for notebook in assignment.notebooks}

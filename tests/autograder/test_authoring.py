@@ -6,7 +6,7 @@ import pytest
 
 from autograder.authoring.audit.mutants import mutants
 from autograder.authoring.scaffold import init_course, new_lesson
-from tests.courses import bayeslab, copy_of, hand_in, lesson_answered, plain_course, table
+from tests.courses import bayeslab, copy_of, gradebook, hand_in, lesson_answered, plain_course, table
 
 pytestmark = pytest.mark.xdist_group("authoring")
 
@@ -124,3 +124,8 @@ def test_every_kind_of_mutant_is_made():
         "2.0 * (a < b) -> 4.0 * (a < b)",
         "2.0 * (a < b) -> a < b",
     } <= changes
+
+
+def test_stock_nbgrader_knows_the_lessons_of_a_new_course(tmp_path):
+    with gradebook(init_course(tmp_path, ["01_fish"]).root) as book:
+        assert book.find_assignment("01_fish").max_score == 20
