@@ -1,13 +1,16 @@
 """`bayeslab export`: final marks into the LMS's own sheet."""
 
+import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.cli.course_record import graded_lesson, opened, refresh
+from autograder.cli.intake import require_graded_as_it_stands
+from autograder.cli.outputs import require_outside_course, require_replaceable
 from autograder.cli.terminal import printable
 from autograder.gradebook.lesson import LessonRecord, graded_lessons
-from autograder.gradebook.sheet_rows import known_rows, learn_from_sheet
+from autograder.gradebook.sheet_rows import known_rows, learn_from_sheet, remembered_matches
 from autograder.lms.sheets.columns import columns_named
 from autograder.lms.sheets.fill import UNKNOWN, Filled, SheetMark, fill_sheet
 from autograder.lms.sheets.roster import identity_in
@@ -39,6 +42,8 @@ def export_marks(
 ) -> Iterator[str]:
     """Writes the sheet, and yields the lines that say what was done. With no name, every lesson."""
     content, lines = sheet.read_bytes(), []
+    require_outside_course(course, output)
+    require_replaceable(output, "a grade sheet", _is_sheet)
     with opened(course) as record:
         lessons = [
             graded_lesson(record, each) for each in ([name] if name else graded_lessons(record))
@@ -48,12 +53,24 @@ def export_marks(
         names = (
             [name] if name else _with_columns(table, [lesson.name for lesson in lessons], choices)
         )
+        for lesson in lessons:
+            if lesson.name in names:
+                require_graded_as_it_stands(lesson)
         # The record learns nothing from a sheet that is refused.
         with record.transaction():
             for each in names:
                 filled = _fill(LessonRecord(record, each), table, content, choices, bool(name))
+                matches = [
+                    f"  {fact.who[0]} is {fact.row} (`bayeslab undo {fact.step.number}` ends that)"
+                    for fact in remembered_matches(LessonRecord(record, each))
+                ]
                 content = filled.content
-                lines += [*_account(filled), ""]
+                lines += [
+                    *_account(filled),
+                    *["\nBy your --match:"] * bool(matches),
+                    *map(printable, matches),
+                    "",
+                ]
         for each in names:
             refresh(record, each)
     write_whole(output, content)
@@ -61,6 +78,12 @@ def export_marks(
     if absent := [lesson.name for lesson in lessons if lesson.name not in names]:
         yield f"No column is named like {', '.join(absent)}. Export each alone, with --column.\n"
     yield f"Upload {output}. The feedback pages have these marks too."
+
+
+def _is_sheet(path: Path) -> bool:
+    with contextlib.suppress(Refusal):
+        return read_sheet(path.read_bytes()) is not None
+    return False
 
 
 def _with_columns(table: Sheet, lessons: list[str], choices: Choices) -> list[str]:

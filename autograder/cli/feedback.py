@@ -1,5 +1,6 @@
 """`bayeslab feedback`: the final feedback, packed for the LMS that the work came from."""
 
+import contextlib
 import io
 import tempfile
 import zipfile
@@ -8,27 +9,35 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from autograder.cli.course_record import graded_lesson, opened, refresh
+from autograder.cli.intake import require_graded_as_it_stands
+from autograder.cli.outputs import require_outside_course, require_replaceable
 from autograder.cli.terminal import printable
-from autograder.gradebook.directory import of_kind
+from autograder.gradebook.attempts import Work
 from autograder.gradebook.lesson import LessonRecord
 from autograder.lms.returns import BY_HAND, UPLOADS, NoPlace
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
-from autograder.model.facts import Attempt, Inbox
+from autograder.model.facts import Attempt
 from autograder.model.grade import Grade
 from autograder.model.student import PLAIN
 from autograder.reports.feedback import as_notebook, feedback_pages
 
+COMMENT = b"Feedback from bayeslab"
+
 
 def pack_feedback(course: Course, name: str, output: Path) -> Iterator[str]:
     """Writes the zip, and yields the lines that say what was done."""
+    require_outside_course(course, output)
+    require_replaceable(output, "a zip of feedback", _is_feedback)
+    output.parent.mkdir(parents=True, exist_ok=True)
     with opened(course) as record:
         lesson = graded_lesson(record, name)
-        if str(output.resolve()) in {inbox.path for inbox in of_kind(Inbox, record.all_facts())}:
-            raise Refusal(f"{output} is a download of yours. Give the feedback another name.")
+        require_graded_as_it_stands(lesson)
         refresh(record, name)
-        latest = {student: _from_lms(work.attempts) for student, work in lesson.works.items()}
+        latest = {student: _from_lms(lesson, work) for student, work in lesson.works.items()}
         sources = Counter(attempt.who[0].lms for attempt in latest.values())
         lms = max(sources, key=lambda source: (source in UPLOADS, sources[source]), default=PLAIN)
         left: dict[str, str] = {}
@@ -36,6 +45,7 @@ def pack_feedback(course: Course, name: str, output: Path) -> Iterator[str]:
             with zipfile.ZipFile(
                 draft := Path(scratch, "draft"), "w", zipfile.ZIP_DEFLATED
             ) as zipped:
+                zipped.comment = COMMENT
                 for place, students in _places(lesson, lms, latest, left).items():
                     try:
                         _add(zipped, place, feedback_pages(lesson, _shared(lesson, students)))
@@ -57,9 +67,24 @@ def pack_feedback(course: Course, name: str, output: Path) -> Iterator[str]:
     yield f"\n{UPLOADS.get(lms, BY_HAND).advice}"
 
 
-def _from_lms(attempts: list[Attempt]) -> Attempt:
-    """The last attempt that the LMS knows of, whichever was graded."""
-    return next((each for each in reversed(attempts) if each.source != PLAIN), attempts[-1])
+def _is_feedback(path: Path) -> bool:
+    with contextlib.suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return archive.comment == COMMENT
+    return False
+
+
+def _from_lms(lesson: LessonRecord, work: Work) -> Attempt:
+    """The last attempt that the LMS knows of, with the files that were graded last."""
+    last = next((a for a in reversed(work.attempts) if a.source != PLAIN), work.attempts[-1])
+    result = lesson.record.result(lesson.name, work.digest)
+    graded = (
+        {key.partition("/")[2] for key, use in result.uses.items() if use[0] == "graded"}
+        if result
+        else set()
+    )
+    return msgspec.structs.replace(
+        last, files=tuple(sorted(last.files, key=lambda f: f.origin in graded))
+    )
 
 
 def _places(

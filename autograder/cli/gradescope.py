@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.authoring.unbuilt import require_built
 from autograder.cli.options import Options
+from autograder.cli.outputs import require_replaceable
 from autograder.cli.pipeline import setup_for
 from autograder.gradescope.bundle import write_bundle
 from autograder.gradescope.plan import PLAN, Plan
@@ -51,8 +52,7 @@ def _require_safe_place(course: Course, output: Path) -> None:
     for step in ("source", "release"):
         if output.resolve().is_relative_to(course.path(step, "*").parent.resolve()):
             raise Refusal(f"Students could be given what is in {step}/. Put the zip elsewhere.")
-    if output.exists() and not _is_autograder(output):
-        raise Refusal(f"{output} exists, and is not an autograder's zip. Choose another name.")
+    require_replaceable(output, "an autograder's zip", _is_autograder)
 
 
 def _is_autograder(path: Path) -> bool:

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Context, Option, Typer
 
 from autograder.cli.options import HERE, AnyLesson, CourseFolder, Lesson, Options
+from autograder.cli.outputs import require_outside_course
 from autograder.model.course import Course
 
 app = Typer()
@@ -50,7 +51,10 @@ def handout(
     from autograder.authoring.one_file import write_one_file
 
     write = write_one_file if notebook else write_handout
-    print(f"Wrote {write(Course.at(course), lesson, output, exam)}")
+    folder = Course.at(course)
+    if output:
+        require_outside_course(folder, output)
+    print(f"Wrote {write(folder, lesson, output, exam)}")
 
 
 @app.command()

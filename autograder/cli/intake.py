@@ -8,12 +8,13 @@ from autograder.gradebook.directory import of_kind
 from autograder.gradebook.intake import add_inbox
 from autograder.gradebook.lesson import LessonRecord
 from autograder.gradebook.record import Record
+from autograder.gradebook.sources import changed_sources
 from autograder.grading.foreign import SAMPLE, require_own
 from autograder.lms.claims import Hints
 from autograder.lms.inbox import Listing, open_inbox, open_submitted
 from autograder.model.assignment import Assignment
 from autograder.model.errors import Refusal
-from autograder.model.facts import SUBMITTED, Attempt
+from autograder.model.facts import SUBMITTED, Attempt, Step
 
 
 def take_in(record: Record, assignment: Assignment, options: Options) -> tuple[str, list[str]]:
@@ -22,7 +23,9 @@ def take_in(record: Record, assignment: Assignment, options: Options) -> tuple[s
     if options.roster:
         from autograder.lms.sheets.roster import read_roster
 
-        decisions.add_roster(record, name, read_roster(options.roster.read_bytes(), name))
+        decisions.add_roster(
+            record, name, read_roster(options.roster.read_bytes(), name), options.roster.name
+        )
     listing = submitted = open_submitted(course, name)
     if options.inbox:
         known = LessonRecord(record, name).directory.people.values()
@@ -40,8 +43,22 @@ def take_in(record: Record, assignment: Assignment, options: Options) -> tuple[s
     return listing.kind, list(_decide(record, name, options))
 
 
-def _add(record: Record, listing: Listing) -> None:
-    add_inbox(
+def require_graded_as_it_stands(lesson: LessonRecord) -> None:
+    """Before marks leave the course: they must be those that `grade` would give now."""
+    record, name = lesson.record, lesson.name
+    remedy = f"Run `bayeslab grade {name}` first."
+    if changed := changed_sources(record, name):
+        raise Refusal(f"{name}/{changed[0]} has changed since the class was graded. {remedy}")
+    submitted = open_submitted(lesson.course, name)
+    if not any(attempt.folder == SUBMITTED for attempt in of_kind(Attempt, lesson.facts)):
+        submitted = _mended(submitted, lesson)
+    with record.transaction():  # The refusal takes the step back.
+        if _add(record, submitted):
+            raise Refusal(f"{submitted.path} has work that has not been graded. {remedy}")
+
+
+def _add(record: Record, listing: Listing) -> Step | None:
+    return add_inbox(
         record, listing.lesson, listing.path, map(listing.read, listing.attempts), listing.aside
     )
 

@@ -87,6 +87,7 @@ def _record_news(record: "Record", assignment: "Assignment", options: Options) -
     """In one transaction, so that a refusal changes nothing."""
     from autograder.cli.intake import take_in
     from autograder.gradebook.late import LateWork
+    from autograder.gradebook.sources import note_sources
     from autograder.gradebook.sync import mirror_before_change, set_version, up_to_date
     from autograder.reports.history import steps_since
 
@@ -96,6 +97,7 @@ def _record_news(record: "Record", assignment: "Assignment", options: Options) -
     with record.transaction():
         kind, lines = take_in(record, assignment, options) if options.scan else (PLAIN, [])
         set_version(record, assignment)
+        note_sources(record, assignment.name)
     return Summary(kind, [*steps_since(record, before), *lines])
 
 

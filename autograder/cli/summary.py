@@ -37,6 +37,9 @@ def print_summary(course: Course, lesson: str, summary: "Summary", seconds: floa
     source = "" if summary.kind == "plain" else f" from {summary.kind}"
     print(f"\nGraded {summary.graded}{source} in {seconds:.1f} s; {summary.unchanged} unchanged.")
     print(f"Students: {_counts(Counter(s.status for s in everyone))}.")
+    timed = [grade for grade in everyone if grade.time]
+    if len(timed) > 2 and all(grade.late for grade in timed):
+        print(f"All {len(timed)} are late. If the due date is wrong, give it again with --due.")
     print(f"Files: {_counts(published.files) or 'none'} (grades/{lesson}.files.csv).")
     print(f"Class report: {published.report}")
     print(f"The term:     {published.term}")

@@ -28,7 +28,8 @@ def open_gradebook(course: Course) -> Iterator[Any]:
             yield gradebook.db
     except sqlalchemy.exc.DBAPIError as error:
         raise Refusal(
-            f"The gradebook cannot be used: {error.orig}. Its marks are as they were."
+            f"The gradebook cannot be used: {error.orig}. The marks are safe in the record. "
+            "If the file is damaged, move it away, and the next command makes it again."
         ) from error
 
 
@@ -68,7 +69,13 @@ def register(db: Any, name: str, masters: list[Master]) -> None:
         notebook.kernelspec = json.dumps(master.kernelspec)
         _register_cells(db, notebook, master)
     for notebook in notebooks.values():
-        _register_cells(db, notebook, Master(notebook.name, [], {}))
+        try:
+            _register_cells(db, notebook, Master(notebook.name, [], {}))
+        except Refusal:
+            raise Refusal(
+                f"{notebook.name}.ipynb is no longer among the masters of {name}, but a marker's "
+                "marks or comments are on it. Put it back, under that name."
+            ) from None
         db.query(api.SubmittedNotebook).filter_by(notebook_id=notebook.id).delete()
         db.delete(notebook)
     db.flush()

@@ -24,14 +24,16 @@ from autograder.model.facts import (
     Undo,
 )
 from autograder.model.grade import Grade
-from autograder.model.people import id_key
+from autograder.model.people import are_alike, id_key
 from autograder.model.student import Identity, Student
 
 
-def add_roster(record: Record, lesson: str, people: tuple[Identity, ...]) -> Step | None:
+def add_roster(
+    record: Record, lesson: str, people: tuple[Identity, ...], name: str = ""
+) -> Step | None:
     given = [roster for roster in of_kind(Roster, record.facts()) if roster.step.lesson == lesson]
     is_new = not given or given[-1].people != people
-    return record.add(lesson, "roster", [Roster(people)] * is_new)
+    return record.add(lesson, "roster", [Roster(people, name)] * is_new)
 
 
 def set_due(lesson: LessonRecord, typed: str) -> Step | None:
@@ -70,7 +72,10 @@ def give_times(lesson: LessonRecord, rows: list[tuple[Identity, datetime]]) -> l
         else:
             strangers.append(identity)
     if not times:
-        raise Refusal(f"The file of times has none for anyone who handed in {lesson.name}.")
+        raise Refusal(
+            f"The file of times has none for anyone who handed in {lesson.name}. Is it another "
+            "assignment's?"
+        )
     facts = []
     for digest, work in attempts.items():
         # What the instructor put in by hand keeps the time of the attempt before it.
@@ -114,6 +119,13 @@ def join(lesson: LessonRecord, names: tuple[str, str], apart: bool) -> Step | No
         raise Refusal(f"{names[0]} and {names[1]} are one id already.")
     if one.key == other.key and not apart:
         return None
+    if not apart and not are_alike(one.name, other.name):
+        for roster in of_kind(Roster, lesson.record.facts()):
+            if {one.key, other.key} <= lesson.directory.keys(roster.people):
+                raise Refusal(
+                    f"{one.name} and {other.name} have a row each in the roster of step "
+                    f"{roster.step.number}, so they are two people. If it is wrong, undo it."
+                )
     return lesson.record.add("", "join", [Join(who, apart)])
 
 
@@ -122,10 +134,12 @@ def remove(record: Record, student: Student) -> Step | None:
 
 
 def find_step(record: Record, typed: str) -> Step:
-    """By its number, or an inbox by its file's name."""
+    """By its number, or an inbox or roster by its file's name."""
     facts = record.all_facts()
     steps = {fact.step for fact in facts if str(fact.step.number) == typed} or {
-        inbox.step for inbox in of_kind(Inbox, facts) if Path(inbox.path).name == Path(typed).name
+        fact.step
+        for fact in facts
+        if isinstance(fact, Inbox | Roster) and Path(fact.path).name == Path(typed).name
     }
     if len(steps) != 1:
         which = "More than one step is" if steps else "There is no step"

@@ -167,6 +167,8 @@ class Directory:
                 names = first.name, account.name
                 if "@" in key or are_alike(*names) and (is_shared or all(names)):
                     self._accounts.join(first, account)
+                elif known.id == identity.id and not are_alike(*names):
+                    self._suspects.append((first, account))
 
     def _join_by_attachment(self, attempts: list[Attempt]) -> None:
         """Canvas gives an upload the same number with and without its student's name."""

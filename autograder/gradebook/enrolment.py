@@ -93,7 +93,11 @@ class Enrolment:
         ids = {id_ for each in self.ids(row) for id_ in self._by_id.get(id_key(each), ())}
         found = [self.students[id_] for id_ in ids] or self.search(row.person.name)
         fitting = [student for student in found if are_alike(student.name, row.person.name)]
-        return fitting[0] if len(fitting) == 1 else None
+        # Someone with another id from the row's own LMS is not the row's student.
+        taken = row.source != PLAIN and any(
+            i.scope == row.scope for s in fitting for i in s.identities
+        )
+        return fitting[0] if len(fitting) == 1 and not taken else None
 
     def search(self, typed: str) -> list[Student]:
         """By the table's id, or else by any other id, or else by the full name."""

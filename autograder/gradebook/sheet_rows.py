@@ -25,7 +25,11 @@ def learn_from_sheet(lesson: LessonRecord, rows: Rows, pairs: dict[str, str]) ->
         named = [row for row in rows if row.id == id_] or index.get(id_key(id_), [])
         if student in lesson.works and len(named) == 1:
             own = lesson.enrolment.students[student]
-            if _remembered(lesson, own) != named[0]:
+            # Against a row that has their own id and name, it is more likely a slip.
+            usual = _fitting(index, own.identities[0], [own.id])
+            if _remembered(lesson, own) != named[0] and (
+                len(usual) != 1 or usual == named and _remembered(lesson, own)
+            ):
                 facts.append(SheetMatch(own.identities[:1], named[0]))
     record.add(lesson.name, "rows", facts)
     return lesson if record.last_step == last_step else LessonRecord(record, lesson.name)
@@ -55,6 +59,11 @@ def known_rows(lesson: LessonRecord, rows: Rows) -> dict[str, str]:
             if len(found) == 1 and (own or student.name or "@" in "".join(found)):
                 chosen[student.id] = found.pop()
     return chosen
+
+
+def remembered_matches(lesson: LessonRecord) -> list[SheetMatch]:
+    latest = (of_kind(SheetMatch, lesson.enrolment.facts[s.key])[-1:] for s in lesson.students)
+    return [match for matches in latest for match in matches]
 
 
 def _remembered(lesson: LessonRecord, student: Student) -> Identity | None:

@@ -1,5 +1,6 @@
 """Sort an inbox's files into attempts, and account for those that belong to nobody."""
 
+import contextlib
 import itertools
 import re
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,7 @@ from autograder.model.people import Person
 from autograder.model.student import PLAIN, Identity
 
 MAX_ID_BYTES = 128
+MOST_LOOKED_INTO = 5
 READERS: dict[str, Reader] = {
     "Gradescope": gradescope.read_download,
     "Moodle": moodle.read_download,
@@ -112,6 +114,8 @@ def open_inbox(course: Course, path: Path, notebooks: list[str], hints: Hints) -
             f"{path} holds the notebook, but nothing says whose it is. For one student's work, "
             f"put it in {course.path('submitted', lesson, 'STUDENT')}."
         )
+    if kind == PLAIN:
+        _require_no_download_in(entries, hints)
     listing = Listing(lesson, kind, path, str(path) if kind == PLAIN and path.is_dir() else "")
     listing.aside = {str(e.path): "is a system's own file" for e in listed if e.is_clutter}
     for claim, entry in zip(claims, entries, strict=True):
@@ -154,6 +158,19 @@ def _recognise(entries: list[Entry], hints: Hints) -> tuple[str, Claims] | None:
         if 2 * sum(claim is not None for claim in claims) > counted:
             return lms, claims
     return None
+
+
+def _require_no_download_in(entries: list[Entry], hints: Hints) -> None:
+    """A download may be zipped again, or lie in the folder that was named. It is no student."""
+    zips = [e for e in entries if e.path.suffix.lower() == ".zip" and not e.refused]
+    for entry in zips[:MOST_LOOKED_INTO]:
+        with contextlib.suppress(Unreadable):
+            found = _recognise([e for e in zip_entries(entry.read()) if not e.is_clutter], hints)
+            if found and len({claim.person for claim in found[1] if claim}) > 1:
+                raise Refusal(
+                    f"{entry.path} in this inbox is itself a download from {found[0]}. Take it "
+                    "out, and name that file alone."
+                )
 
 
 def _list(path: Path) -> list[Entry]:

@@ -92,6 +92,7 @@ class Attempt(Fact, frozen=True, dict=True):
 
 class Roster(Fact, frozen=True):
     people: tuple[Identity, ...]
+    path: str = ""
 
 
 class Due(Fact, frozen=True):

@@ -120,7 +120,7 @@ def _sentence(fact: f.Fact) -> str:
             names = ", ".join(file.path for file in fact.files[:SHOWN])
             return f"{who} handed in {names or 'nothing'}"
         case f.Roster():
-            return f"a roster of {len(fact.people)}"
+            return f"a roster of {len(fact.people)}{fact.path and f', {fact.path}'}"
         case f.Due():
             return f"due {fact.time:%Y-%m-%d %H:%M} UTC" if fact.time else "no due date"
         case f.Undo():

@@ -6,7 +6,15 @@ import pytest
 
 from autograder.authoring.audit.mutants import mutants
 from autograder.authoring.scaffold import init_course, new_lesson
-from tests.courses import bayeslab, copy_of, gradebook, hand_in, lesson_answered, plain_course, table
+from tests.courses import (
+    bayeslab,
+    copy_of,
+    gradebook,
+    hand_in,
+    lesson_answered,
+    plain_course,
+    table,
+)
 
 pytestmark = pytest.mark.xdist_group("authoring")
 

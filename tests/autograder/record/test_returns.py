@@ -50,7 +50,7 @@ def test_only_final_feedback_is_packed(do, lms, name, advice):
     assert list(files) == [name] and b"Mine." in files[name] and b"Well put" in files[name]
     assert f"{id_in(lms, 2)}: needs_review" in said and f"{id_in(lms, 3)}: held" in said
     assert advice in said
-    assert "a download of yours" in do.refused("feedback", "ps1", "-o", do.files / "d.zip")
+    assert "is not a zip of feedback" in do.refused("feedback", "ps1", "-o", do.files / "d.zip")
 
 
 def test_canvas_is_given_the_kind_of_file_that_it_will_name(do):
