@@ -2,7 +2,8 @@
 
 The folder holds answers.jsonl. Each answer is typed into an IPython shell and checked, once as the
 lesson ships and once as an instructor's new exercise would be: with no listed mistakes, and no
-right answer but the reference. If the folder has labels.jsonl, the labels are counted too.
+right answer but the reference. If the folder has labelled.jsonl, with the messages that a judge
+read and the labels that they got, those are counted, and compared with today's.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import re
 import statistics
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -74,7 +76,8 @@ def _check(
     cells = [cell for cell in walkthrough(source).cells if cell.cell_type == "code"]
     for answer in answers:
         place = next(i for i, cell in enumerate(cells) if cell.id == f"{answer['exercise']}_answer")
-        shell.reset()
+        for name in shell.user_ns.keys() - shell.user_ns_hidden.keys():
+            del shell.user_ns[name]
         with capture_output():
             for cell in [cells[0].source, *_needed(cells[1:place], answer["code"]), answer["code"]]:
                 shell.run_cell(cell)
@@ -97,18 +100,21 @@ def _needed(above: list[Any], code: str) -> list[str]:
     return found
 
 
-def report(rows: list[Row], folder: Path) -> None:
+def report(rows: list[Row], labelled: list[Row]) -> None:
     times = [row["seconds"] for row in rows]
     print(f"{len(rows)} answers, of which {sum(row['passed'] for row in rows)} pass.")
-    print(f"Seconds: median {statistics.median(times):.2f}, longest {max(times):.2f}.")
+    print(f"Seconds to a diagnosis: median {statistics.median(times):.2f}, most {max(times):.2f}.")
     for mode in MODES:
-        named = [(_lines_named(row.get(f"message_{mode}", "")), row) for row in rows]
-        hits = sum(bool(lines & set(row["fault_lines"])) for lines, row in named)
-        print(
-            f"{mode} listed mistakes: {sum(bool(lines) for lines, _ in named)} quote lines, ",
-            end="",
-        )
-        print(f"{hits} of them a faulty one.")
+        said = {row["id"]: row[f"message_{mode}"] for row in rows}
+        lines = {row["id"]: _lines_named(said[row["id"]]) for row in rows}
+        hits = sum(bool(lines[row["id"]] & set(row["fault_lines"])) for row in rows)
+        print(f"\n{mode.capitalize()} listed mistakes:")
+        print(f"  {sum(map(bool, lines.values()))} quote lines, and {hits} of them a faulty one")
+        if labelled:
+            counts = Counter(row[f"{mode}_listed"] for row in labelled)
+            same = sum(row[f"message_{mode}"] == said[row["id"]] for row in labelled)
+            print("  labelled:", ", ".join(f"{n} {label}" for label, n in counts.most_common()))
+            print(f"  {same} messages are word for word those that were labelled")
 
 
 def _lines_named(message: str) -> set[int]:
@@ -126,7 +132,8 @@ def main() -> None:
     rows = messages(read_rows(options.folder / "answers.jsonl"))
     if options.output:
         options.output.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
-    report(rows, options.folder)
+    labelled = options.folder / "labelled.jsonl"
+    report(rows, read_rows(labelled) if labelled.is_file() else [])
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def _check_own_answer(session: Session, name: str, namespace: dict[str, Any]) ->
         _raise_unless_passed(name, verdict)
     except CheckFailed as failure:
         if verdict.is_own_fault:
-            failure.diagnose = lambda: session.diagnose(name, namespace, bool(verdict.mistake))
+            failure.diagnose = lambda: session.diagnose(name, namespace, verdict)
         raise
     count = len(checks[name].examples)
     where = "on the example" if count == 1 else f"on all {count} examples"

@@ -32,7 +32,7 @@ class Session:
 
             SERVICE.prepare()
 
-    def diagnose(self, name: str, namespace: dict[str, Any], is_named: bool) -> str:
+    def diagnose(self, name: str, namespace: dict[str, Any], verdict: Verdict) -> str:
         """Markdown that points at the fault in a wrong answer, or nothing.
 
         Where the verdict has named the mistake, only the surest kind of finding is worth adding.
@@ -42,8 +42,8 @@ class Session:
         from course.diagnosis.service import SERVICE
 
         checks = self.lesson.checks
-        finding = SERVICE.diagnose(checks[name], namespace, HISTORY.cells, checks)
-        if not finding or (is_named and finding.step != "repair"):
+        finding = SERVICE.diagnose(checks[name], namespace, HISTORY.cells, checks, verdict.errors)
+        if not finding or (verdict.mistake and finding.step != "repair"):
             return ""
         self.last_hints[name] = finding.hint
         return finding.markdown()

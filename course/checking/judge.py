@@ -28,6 +28,7 @@ class Verdict:
 
     `uses` are the earlier exercises that a failed answer's code names, itself or in its helpers.
     `builds_on` are wrong ones: it passed with their references, or its failure is put down to them.
+    `errors` are the types of those that it raised.
     """
 
     status: Literal["passed", "failed", "unattempted"]
@@ -36,6 +37,7 @@ class Verdict:
     outputs: str = ""
     uses: tuple[str, ...] = ()
     builds_on: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -92,7 +94,11 @@ def judge(check: Check, call: Caller, *, secret: bool = False) -> Verdict:
     if verdict.status == "unattempted":
         return verdict
     outputs = "" if secret else digest([_result(trial) for trial in trials])
-    return replace(verdict, outputs=outputs, uses=_needs_used(check, trials[0].outcome))
+    errors = (
+        () if secret else tuple(str(t.outcome["error"]) for t in trials if "error" in t.outcome)
+    )
+    uses = _needs_used(check, trials[0].outcome)
+    return replace(verdict, outputs=outputs, uses=uses, errors=errors)
 
 
 def _failure(check: Check, trials: list[Trial], secret: bool) -> Verdict:

@@ -91,7 +91,7 @@ def relate(same: Comparison, results: Sequence[tuple[Any, Any]]) -> str:
     telling = [name for name, parts in columns.items() if is_telling([p.expected for p in parts])]
     if wrong and (right := [f"`{name}`" for name in telling if name not in wrong]):
         names = " and ".join(filter(None, [", ".join(right[:-1]), right[-1]]))
-        sentences.append(f"{names} {'are' if right[1:] else 'is'} right.")
+        sentences.append(f"On these examples {names} {'are' if right[1:] else 'is'} right.")
     for name in wrong:
         for other in wrong:
             pairs = zip(columns[name], columns[other])

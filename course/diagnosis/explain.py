@@ -6,8 +6,8 @@ from itertools import islice
 
 from course.diagnosis import symptoms
 from course.diagnosis.finding import Finding
+from course.diagnosis.gather import Answer
 from course.diagnosis.last_right_step import last_right_step, suspects
-from course.diagnosis.program import Program
 from course.diagnosis.repairs import from_progress, from_repairs
 from course.diagnosis.runner import Runner
 from course.diagnosis.search import Search
@@ -16,14 +16,16 @@ from course.diagnosis.study import Bench, Study
 from course.diagnosis.transplant import transplants
 
 
-def explain(program: Program, runner: Runner, spent: Callable[[], float]) -> Iterator[Finding]:
+def explain(answer: Answer, runner: Runner, spent: Callable[[], float]) -> Iterator[Finding]:
     """Each finding replaces the one before, so there is one to show if the worker has to be ended.
 
     `spent` gives the share of the time that has gone.
     """
     bench = Bench(runner)
-    study = Study(bench, program, bench.first_run(program))
-    if not study.failing:
+    study = Study(bench, answer.program, bench.first_run(answer.program))
+    # An error that the kernel did not meet comes from the copy, and is no fault of the student's.
+    errors = [run.error for run in study.runs]
+    if not study.failing or any(e not in ("", "TooSlow", *answer.errors) for e in errors):
         return
     standing = Standing(study)
     mended = list(transplants(standing, lambda: spent() > 0.3))

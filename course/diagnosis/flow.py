@@ -75,6 +75,8 @@ class Flow:
         local = [n for n in writers if self.functions[n] in enclosing]
         if not local and name.startswith("self."):
             return writers
+        if not local and not self._is_argument(name, user):
+            local = [n for n in writers if self.functions[n] is None]
         certain = [
             n
             for n in local
@@ -90,6 +92,10 @@ class Flow:
             for n in local
             if first <= n < line or loops & set(program.loops_around(program.statements[n]))
         ]
+
+    def _is_argument(self, name: str, user: ast.stmt) -> bool:
+        functions = [n for n in self.program.around(user) if isinstance(n, ast.FunctionDef)]
+        return any(name in parameters(function) for function in functions)
 
     def suppliers(self, name: str, line: int) -> list[int]:
         """The `sources` of a variable, or the lines on which a function of that name returns."""

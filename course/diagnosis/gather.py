@@ -24,10 +24,14 @@ MAX_PICKLE_BYTES = 20_000_000
 
 @dataclass(frozen=True)
 class Answer:
-    """`program` may be edited. `given` holds copies of what it takes from the notebook."""
+    """`program` may be edited. `given` holds copies of what it takes from the notebook.
+
+    `errors` are the types of those that it raised there.
+    """
 
     program: Program
     given: dict[str, bytes]
+    errors: tuple[str, ...] = ()
 
     def namespace(self) -> dict[str, Any]:
         names: dict[str, Any] = {"__name__": "answer"}

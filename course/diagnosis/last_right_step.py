@@ -2,14 +2,14 @@
 
 import ast
 
-from course.checking.comparisons import Drawing, Table
+from course.checking.comparisons import Table
 from course.checking.numbers import form
 from course.checking.relations import parts_of, relate, relation
 from course.diagnosis.edits.site import shortened
 from course.diagnosis.finding import Finding, lines_named
 from course.diagnosis.flow import variable
 from course.diagnosis.program import Span, own_expressions
-from course.diagnosis.runner import Run, plain
+from course.diagnosis.runner import plain
 from course.diagnosis.standing import Standing
 from course.diagnosis.study import Study
 from course.diagnosis.transplant import Transplant
@@ -40,10 +40,21 @@ def last_right_step(standing: Standing, mended: list[Transplant]) -> Finding | N
     said = _right_so_far(standing, lines)
     if not any(map(standing.is_strange, doubtful)) and _is_misarranged(study):
         lines, said = [n for n in doubtful if not _only_prepares(standing, n)], ""
+        if len(lines) == 1 and not _calculates(standing, lines[0]):
+            return None
+    strange = [n for n in lines if standing.is_strange(n)]
+    if mended and len(lines) > MAX_NAMED and 0 < len(strange) < MAX_NAMED:
+        lines, said = strange, ""
     wrong_value = _wrong_value(standing, mended[0]) if mended else ""
-    places = sorted(set(map(program.place, lines)))
+    code = program.source(mended[0].node) if mended else ""
+    places = sorted({program.place(n).narrowed(code) for n in lines})
     if 0 < len(places) <= MAX_NAMED:
-        sentences = [f"**Look at {lines_named(places)}.**", said, wrong_value]
+        sentences = [
+            f"**Look at {lines_named(places)}.**",
+            said,
+            _first_strange(standing, lines),
+            wrong_value,
+        ]
         return Finding("last right step", " ".join(filter(None, sentences)), tuple(places))
     if wrong_value:
         place = program.place(mended[0].node.lineno)
@@ -57,10 +68,7 @@ def _is_about_numbers(study: Study) -> bool:
     expected = study.bench.expected[study.pivot]
     if isinstance(same, Table):
         return bool(parts_of(same, got, expected))
-    if isinstance(same, Drawing):
-        labels = {key: expected[key] for key in ("xlabel", "ylabel")} | {"legend": []}
-        return not study.bench.runner.agrees(Run(got | labels), expected | labels)
-    return True
+    return not study.bench.has_right_curves(study.runs[study.pivot], study.pivot)
 
 
 def _is_misarranged(study: Study) -> bool:
@@ -86,6 +94,8 @@ def _calculates(standing: Standing, line: int) -> bool:
     match statement := standing.program.statements[line]:
         case ast.AugAssign():
             return True
+        case ast.Assign(_, ast.Constant(int(number) | float(number))):
+            return number != 0
         case ast.Expr(ast.Call(_, arguments, keywords)):
             given = [*arguments, *(keyword.value for keyword in keywords)]
             if all(isinstance(each, ast.Constant) for each in given):
@@ -115,7 +125,15 @@ def _right_so_far(standing: Standing, lines: list[int]) -> str:
         and any(_calculates(standing, n) for n in standing.flow.sources(name, line))
     ]
     quoted = [f"`{name}`" for name in dict.fromkeys(names)][:2]
-    return f"{' and '.join(quoted)} {'are' if quoted[1:] else 'is'} right." if quoted else ""
+    return f"A right answer also works out {' and '.join(quoted)}." if quoted else ""
+
+
+def _first_strange(standing: Standing, lines: list[int]) -> str:
+    first = [n for n in lines if n in standing.first_strange]
+    if len(lines) == 1 or not first or not (value := standing.value_on(first[0])):
+        return ""
+    code, place = shortened(standing.program.source(value)), standing.program.place(first[0])
+    return f"The first unexpected value is `{code}`, on {place}."
 
 
 def _wrong_value(standing: Standing, mended: Transplant) -> str:

@@ -23,6 +23,13 @@ class Place:
         where = f" of the cell with `{self.cell}`" if self.cell else ""
         return f"line{'s' * ('–' in self.numbers)} {self.numbers}{where}"
 
+    def narrowed(self, code: str) -> "Place":
+        """Only the line that holds `code`, if the statement takes several and just one does."""
+        bare = str.maketrans("'", '"', " ()")
+        lines = list(enumerate(self.text.split("\n"), self.number))
+        found = [(n, line) for n, line in lines if code.translate(bare) in line.translate(bare)]
+        return Place(self.cell, *found[0]) if len(found) == 1 else self
+
     @property
     def numbers(self) -> str:
         more = self.text.count("\n")

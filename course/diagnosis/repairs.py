@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from course.checking.numbers import is_telling
 from course.diagnosis.edits.site import PLAUSIBLE, Edit, shortened
 from course.diagnosis.finding import Finding, lines_named
-from course.diagnosis.program import Place, Program
+from course.diagnosis.program import Place, Program, Span, own_expressions
 from course.diagnosis.search import Search, Version
 from course.diagnosis.standing import Standing
 
 MAX_COMPARED = 8
+# A dearer edit may mend a few examples by luck.
+SLIP = 1.65
 # A repair on another line is named too, if it is no less plausible than this.
 RIVAL_MARGIN = 0.45
 
@@ -23,7 +25,10 @@ def from_repairs(search: Search) -> Finding | None:
     # Of two like lines, the later one is the copy that was not adapted.
     best, *others = sorted(cheapest, key=lambda v: (round(scores[v], 2), -v.edits[0].line))
     rivals = [other for other in others if scores[other] <= scores[best] + RIVAL_MARGIN]
-    rivals += [twin for version in best.path() for twin in _near_twins(version)]
+    rivals = [rival for rival in rivals if len(rival.changes()) == len(best.changes()) == 1]
+    for version in best.path():
+        if all(edit.cost <= PLAUSIBLE for edit in version.edits):
+            rivals += _near_twins(version)
     return _finding("repair", best, rivals, "")
 
 
@@ -41,7 +46,8 @@ def from_progress(search: Search, start: Standing) -> Iterator[Finding]:
             yield _finding("repair of a part", version, _near_twins(version), ending)
     for version in versions:
         mended = set(before.failing) - set(version.study.failing)
-        if len(mended) >= 2 and is_telling([bench.expected[i] for i in mended]):
+        is_slip = all(edit.cost <= SLIP for _, edit in version.changes())
+        if is_slip and len(mended) >= 2 and is_telling([bench.expected[i] for i in mended]):
             ending = "That mends most examples, but not all."
             yield _finding("repair of some examples", version, _near_twins(version), ending)
     for version in versions:
@@ -84,12 +90,12 @@ def _finding(step: str, best: Version, rivals: list[Version], ending: str) -> Fi
             sentences.append(f"**Look at {lines_named(here)}.**")
         elif set(here) - set(places):
             sentences.append(f"**Then at {lines_named(here)}.**")
-        sentences.append(edit.says if edit.cost <= PLAUSIBLE else _vaguely(edit))
+        sentences.append(edit.says if edit.cost <= PLAUSIBLE else _vaguely(program, edit))
         places += here
     if len(told) < len(changes) and not ending:
         ending = "That is not the only change that is needed."
     dearest = max(PLAUSIBLE, *(edit.cost for _, edit in told))
-    alternatives = [each for rival in rivals for each in rival.changes() if each[1].cost <= dearest]
+    alternatives = [rival.changes()[-1] for rival in rivals if rival.edits[-1].cost <= dearest]
     others = [p for change in alternatives for p in _places(*change)[:1] if p not in places]
     if others := list(dict.fromkeys(others))[:2]:
         sentences.append(f"(It could also be mended on {lines_named(others, 'or')}.)")
@@ -98,16 +104,27 @@ def _finding(step: str, best: Version, rivals: list[Version], ending: str) -> Fi
     return Finding(step, text, (*places, *others), hint)
 
 
-def _vaguely(edit: Edit) -> str:
+def _vaguely(program: Program, edit: Edit) -> str:
     """A long shot that works shows the place, but may well describe the fault wrongly."""
     if not edit.parts:
         return edit.says
-    return f"The fault is in `{shortened(max(edit.parts, key=len))}`, or in how it is used."
+    return f"The fault is in `{shortened(_code_at(program, edit))}`, or in how it is used."
+
+
+def _code_at(program: Program, edit: Edit) -> str:
+    """What the edit changes or, if that is only a name, the expression that it is in."""
+    code, (span, _) = max(edit.parts, key=len, default=""), edit.splices[0]
+    if code.isidentifier():
+        nodes = map(Span.of, own_expressions(program.statements[edit.line]))
+        around = [n for n in nodes if n.start <= span.start and span.end <= n.end and n != span]
+        code = program.at(around[-1]) if around else code
+    return code
 
 
 def _places(program: Program, edit: Edit) -> list[Place]:
     lines = [edit.line] if edit.is_move else [span.line for span, _ in edit.splices]
-    return sorted(set(map(program.place, lines)))
+    part = _code_at(program, edit)
+    return sorted({program.place(line).narrowed(part) for line in lines})
 
 
 def _hint(program: Program, edit: Edit) -> str:

@@ -108,6 +108,7 @@ class Runner:
             return Run(None, type(error).__name__, lines[-1] if lines else 0, self._left_in(frames))
         finally:
             sys.settrace(tracing)
+            np.seterr(all="ignore")  # An interrupted library may have left it otherwise.
         return Run(value, variables=self._left_in(frames))
 
     @contextlib.contextmanager

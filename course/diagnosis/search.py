@@ -139,7 +139,9 @@ class Search:
         after = Study(self.bench, program, self.bench.run_all(program))
         version = Version(after, parent.cost + cost, edits, parent, gain)
         if not after.failing:
-            self.repairs.append(version)
+            # Among so many, several long shots together pass by luck.
+            costs = [edit.cost for _, edit in version.changes()]
+            self.repairs += [version] * (len(costs) == 1 or min(costs) <= PLAUSIBLE)
             return
         if set(after.failing) - set(study.failing):
             return
@@ -164,6 +166,8 @@ class Search:
             return RAISES_LATER
         if self.runner.is_right(run, i):
             return RIGHT
+        if self.bench.has_right_curves(run, i):
+            return RELATED + 1
         got, wanted = numbers_in(run.value), self._wanted[i]
         if (
             got.size != wanted.size

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
 from course.checking.frozen import Check
@@ -34,11 +35,12 @@ class Service:
         namespace: dict[str, Any],
         cells: Mapping[str, str],
         exercises: Collection[str],
+        errors: tuple[str, ...] = (),
     ) -> Finding | None:
         answer = gather(check.name, namespace, cells, exercises)
         if not answer or not (worker := self.prepare()):
             return None
-        finding = worker.diagnose(check, answer, self.limits)
+        finding = worker.diagnose(check, replace(answer, errors=errors), self.limits)
         self.prepare()
         return finding
 

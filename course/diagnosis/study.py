@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from course.checking.comparisons import Drawing
 from course.checking.numbers import is_telling, numbers_in
 from course.checking.relations import parts_of
 from course.diagnosis.flow import Flow
@@ -53,6 +54,14 @@ class Bench:
             self.seconds[i] = time.process_time() - start
         self.runner.allowed = [min(0.05 + 5 * each, 0.5) for each in self.seconds]
         return runs
+
+    def has_right_curves(self, run: Run, example: int) -> bool:
+        """Whether this is a plot in which nothing is wrong but, perhaps, the labels."""
+        if run.error or not isinstance(self.check.same, Drawing):
+            return False
+        expected = self.expected[example]
+        labels = {key: expected[key] for key in ("xlabel", "ylabel")} | {"legend": []}
+        return self.runner.agrees(Run(run.value | labels), expected | labels)
 
     def right_parts(self, runs: list[Run]) -> set[str]:
         """The names of the parts of the result that are right on every example."""

@@ -11,9 +11,11 @@ from course.diagnosis.edits.site import shortened
 from course.diagnosis.finding import Finding
 from course.diagnosis.flow import parameters
 from course.diagnosis.program import Span, own_expressions
+from course.diagnosis.runner import plain
 from course.diagnosis.study import Study
 from course.diagnosis.trace import Trace
 
+DID = {0: "underflows to 0", np.inf: "overflows to infinity"}
 CAN_LEAVE_RANGE = {"exp", "pdf", "prod", "det", "power"}
 
 
@@ -27,11 +29,10 @@ def out_of_range(study: Study) -> Finding | None:
         return None
     node, became = found[0]
     place, label = study.program.place(node.lineno), bench.check.examples[study.failing[0]].label
-    did = "underflows to 0" if became == 0 else "overflows to infinity"
     text = (
         f"**Look at {place}.** Your answer is right for ordinary numbers. But in the example "
-        f"“{label}”, `{shortened(study.program.source(node))}` {did}, and what follows cannot "
-        "get the true value back. Arrange the calculation so that no such extreme number is formed."
+        f"“{label}”, `{shortened(study.program.source(node))}` {DID[became]}, and what follows "
+        "cannot get the true value back. Arrange the calculation so that it forms no such number."
     )
     return Finding("out of range", text, (place,))
 
@@ -93,18 +94,20 @@ def unused_argument(study: Study) -> str:
 
 
 def not_a_number(study: Study) -> Finding | None:
-    """Where the first NaN comes from, if the result has one and should not."""
-    trace = study.trace
-    wanted = numbers_in(study.bench.expected[study.pivot])
-    if not np.isnan(numbers_in(trace.run.value)).any() or np.isnan(wanted).any():
-        return None
-    nodes = _nodes(study)
-    for span, values in trace.values.items():
-        if np.isnan(values.flat()).any() and isinstance(nodes[span], ast.BinOp | ast.Call):
-            place, code = study.program.place(span.line), shortened(study.program.at(span))
-            label = study.bench.check.examples[study.pivot].label
-            text = (
-                f"**Look at {place}.** In the example “{label}”, `{code}` gives NaN, not a number."
-            )
-            return Finding("not a number", text, (place,))
+    """Where the first NaN comes from, if a result has one and should not."""
+    bench, nodes = study.bench, _nodes(study)
+    for i in study.failing:
+        got, wanted = numbers_in(plain(study.runs[i].value)), numbers_in(bench.expected[i])
+        if not np.isnan(got).any() or np.isnan(wanted).any():
+            continue
+        trace = study.tracer.trace(i)
+        nans = [nodes[span] for span, each in trace.values.items() if np.isnan(each.flat()).any()]
+        if not nans:
+            continue
+        node, did = nans[0], "gives NaN, not a number"
+        if extreme := _first_out_of_range(study, trace):
+            node, did = extreme[0], f"{DID[extreme[1]]}, which leads to NaN"
+        place, code = study.program.place(node.lineno), shortened(study.program.source(node))
+        text = f"In the example “{bench.check.examples[i].label}”, `{code}` {did}."
+        return Finding("not a number", f"**Look at {place}.** {text}", (place,))
     return None

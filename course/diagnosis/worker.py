@@ -74,7 +74,7 @@ def _diagnose(check: Any, answer: Any, due: float, cpu_seconds: float, guard: "G
             waited = (time.time() - began) / max(due - began, 1e-3)
             return max(waited, (time.process_time() - cpu_began) / cpu_seconds)
 
-        yield from explain(answer.program, runner, spent)
+        yield from explain(answer, runner, spent)
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:

@@ -52,9 +52,10 @@ KEYWORDS = {
 }
 # Keywords whose value is one of the answer's variables.
 OPEN_KEYWORDS = {
-    "p": "choice", "weights": "average bincount", "label": "plot", "size": "normal choice random",
+    "p": "choice", "weights": "average bincount", "label": "plot",
     "scale": "pdf cdf sf logpdf normal", "loc": "pdf cdf sf logpdf normal",
 }  # fmt: skip
+DRAWS = "normal standard_normal choice random uniform integers"
 WRONG_FUNCTION = "{0} is not the function that is needed here."
 MISPLACED = "{1} is applied to too much or too little in {0}. Check where its brackets go."
 
@@ -175,6 +176,10 @@ def _more_keywords(site: Site, node: ast.Call) -> Iterator[Edit]:
             for other in site.variables:
                 cost = 1.7 - 0.6 * site.discount(other)
                 yield adding(f"{keyword}={other}", cost, "{0} lacks an argument.")
+    if name in DRAWS.split() and "size" not in present:
+        counts = [each for each, held in site.variables.items() if isinstance(held, int)]
+        for size in [*counts, *site.sizes]:
+            yield adding(f"size={size}", 1.1, "{0} draws once, where many draws are needed.")
     if name.endswith("_like") or name == "copy":
         yield site.swap(node, f"{site.text(node)}.astype(float)", 1.2, KEYWORDS["dtype"][2])
 

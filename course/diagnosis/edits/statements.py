@@ -101,6 +101,11 @@ def _other_kinds(site: Site) -> Iterator[Edit]:
             for name in site.variables:
                 for text in (name, f"np.unique({name})"):
                     yield site.swap(items, text, 2.2 - 0.5 * site.discount(name), says)
+        case ast.Return(ast.expr() as value):
+            says = "{0} is not given the shape of {1}."
+            for name in [name for name, array in site.arrays.items() if array.ndim > 1]:
+                text = f"np.reshape({site.text(value)}, np.shape({name}))"
+                yield site.swap(value, text, 1.1, says, name)
         case ast.Break():
             yield becomes("continue", 1.2, "`break` ends the whole loop, not only this pass.")
 

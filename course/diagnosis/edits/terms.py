@@ -15,6 +15,7 @@ OFF_BY_ONE = "{0} is out by one."
 LINED_UP = "{0} has the wrong shape for what is done with it: its axes do not line up."
 UNREDUCED = "{0} holds several numbers, where they should have been combined."
 ORDER = "{0} is not in the order that is needed."
+TOO_MUCH = "{0} holds several things, of which only one is needed."
 UNNORMALISED = "{0} is not scaled to add up to 1."
 UNSHIFTED = "{0} can be so far from 0 that the next step overflows or underflows."
 
@@ -52,6 +53,7 @@ OF_VECTORS: list[Wrapper] = [
     ("np.append(0, #)", 2.3, "{0} lacks an entry at its start."),
     ("np.append(np.inf, #)", 2.6, "{0} lacks an entry at its start."),
     ("np.append(#, 1)", 2.6, "{0} lacks an entry at its end."),
+    ("np.asarray(#, bool)", 1.7, "{0} holds numbers, where True and False are needed."),
     ("np.asarray(#, int)", 2.3, "{0} is not of a whole-number type, where that is needed."),
     ("np.asarray(#, float)", 2, "{0} has a type that cannot hold what is needed."),
     ("np.array(#)", 1.9, "{0} is not a fresh numpy array, where one is needed."),
@@ -81,6 +83,7 @@ OF_OTHERS: list[Wrapper] = [
     ("#.reset_index()", 2, "{0} keeps in its index what should be a column."),
     ("np.transpose(#)", 2.2, "{0} has its rows and columns the wrong way round."),
     ("np.ravel(#)", 2.3, "{0} has an axis too many."),
+    ("#[0]", 1.9, TOO_MUCH), ("#[1]", 1.9, TOO_MUCH),
     ("np.concatenate(#)", 1.8, "{0} is a list of pieces, where one array is needed."),
 ]  # fmt: skip
 OF_TEXT: list[Wrapper] = [

@@ -124,10 +124,18 @@ def _other_constants(site: Site, node: ast.expr, value: Any) -> Iterator[Edit]:
 
 def _not_fixed(site: Site, node: ast.expr, context: str) -> Iterator[Edit]:
     says = "The {0} in {1} is a fixed number, where one that varies is needed."
+    outer = site.parent(node)
+    is_named = isinstance(outer, ast.Assign)
     for size in site.sizes:
-        yield site.swap(node, size, 2.1, says, context)
+        yield site.swap(node, size, 1.6 if is_named else 1.9, says, context)
+        for tail in ("- 1", "// 2", "// 3") if is_named else ():
+            yield site.swap(node, f"{size} {tail}", 1.65, says, context)
     for name, array in site.arrays.items():
-        cost = 2.1 if array.ndim == 0 else 2.9
+        cost = 1.9 if array.ndim == 0 else 2.9
+        if name in site.counters and isinstance(outer, ast.Subscript | ast.Tuple):
+            cost = 1.1
+        if array.ndim == 0 and array.dtype.kind == "i":
+            yield site.swap(node, f"{name} - 1", 1.7 if is_named else 2.3, says, context)
         yield site.swap(node, name, cost - site.discount(name), says, context)
 
 
