@@ -213,7 +213,7 @@ def posteriors(rng: Generator) -> Cases:
     Mistake not_normalised: return joint
         This is prior times likelihood, the joint density. Divide each row by its sum, the evidence.
     Mistake wrong_axis: axis=1 -> axis=0
-        The columns add up to 1, but the rows should: sum over the classes, with `axis=1`.
+        The columns add up to 1, but the rows should: sum over the classes, for each fish.
     Mistake one_total: return joint / joint.sum()
         The whole table adds up to 1. Each fish needs its own evidence: sum each row, with `axis=1`.
     Mistake sums_not_a_column: axis=1, keepdims=True -> axis=1

@@ -218,8 +218,8 @@ def score(rng: Generator) -> Cases:
         `logsumexp` was applied to the whole table, which adds the densities of different
         observations. Give it `axis=1`, then add up the results.
     Mistake down_the_columns: axis=1 -> axis=0
-        `logsumexp` ran down the columns, over the observations. The sum inside the logarithm is
-        over the components: use `axis=1`.
+        The sum inside the logarithm ran over the observations. It should run over the components:
+        check which axis of your table is which.
     Mistake logs_times_weights: np.log(pis) + -> pis *
         The log densities were multiplied by the weights. The logarithm turns that product into a
         sum: add `np.log(pis)`.
@@ -259,7 +259,7 @@ def shares(rng: Generator) -> Cases:
         The rows add up to 1, but the weights were left out. They are the priors of Bayes' rule.
     Mistake columns_normalised: axis=1 -> axis=0
         The columns add up to 1, but it is the rows that should: each observation is shared out
-        among the components. Use `axis=1`.
+        among the components. Check which axis you add along.
     Mistake totals_not_a_column: , keepdims=True ->
         The row totals are right, but numpy lines a flat array up with the columns. Keep them as a
         column, with `keepdims=True`.

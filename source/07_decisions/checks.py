@@ -70,7 +70,7 @@ def best_actions(rng: Generator) -> Cases:
         all observations at once. `argmin(axis=1)` then picks each row's cheapest action.
 
     Mistake loss_ignored: return posterior.argmax(axis=1)
-        These are the most probable classes, and the losses played no part. An unlikely class can
+        These are the actions that suit the most probable class alone. An unlikely class can
         decide the action if it is costly enough to miss.
     Mistake loss_transposed: @ loss -> @ loss.T
         The loss matrix was used transposed, which swaps the costs of a miss and a false alarm. Its
