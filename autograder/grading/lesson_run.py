@@ -18,11 +18,12 @@ from autograder.grading.saved import with_saved_figures
 from autograder.grading.verdicts import outcomes_in, values_in, verdict_on
 from autograder.model.errors import Refusal, Unreadable
 from autograder.sandbox.session import Died, Reply, Session
-from course.checking.follow_through import Lender, follow_through
+from course.checking.follow_through import follow_through
 from course.checking.frozen import Check
 from course.checking.hidden import explain_hidden
 from course.checking.judge import Verdict
 from course.checking.probe import Outcome
+from course.checking.stand_ins import Lender
 from course.repair.arrange import Step
 
 

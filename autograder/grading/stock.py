@@ -7,12 +7,13 @@ from typing import Any
 
 from autograder.model.lesson import declared_in, exercises_in
 from autograder.model.secret import secret_seed
-from course.checking.follow_through import Lender, call_reference, follow_through, standing_in
+from course.checking.follow_through import follow_through
 from course.checking.frozen import Check
 from course.checking.hidden import FullCheck, judge_fully
 from course.checking.judge import Verdict, caller_in
 from course.checking.lesson import Exercise
 from course.checking.probe import Outcome
+from course.checking.stand_ins import Lender, call_reference, standing_in
 
 # Of the check cells that this kernel has run.
 _verdicts: dict[str, Verdict] = {}

@@ -11,8 +11,8 @@ import cloudpickle  # noqa: F401  Packed references need it, so it is imported b
 
 from autograder.sandbox import wire
 from autograder.sandbox.lesson_modules import LessonModules
-from course.checking.follow_through import call_reference, standing_in
 from course.checking.probe import Outcome, probe
+from course.checking.stand_ins import call_reference, standing_in
 
 
 class Answers:

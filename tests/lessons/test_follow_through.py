@@ -15,9 +15,9 @@ from autograder.model.course import BUNDLED, Course
 from autograder.model.limits import Setup
 from autograder.model.secret import secret_seed
 from autograder.sandbox.runner import Runner
-from course.checking.follow_through import call_reference
 from course.checking.hidden import _may_borrow
 from course.checking.plain import decode, encode
+from course.checking.stand_ins import call_reference, standing_in
 from tests.courses import (
     BAYESLAB,
     auto_scores,
@@ -105,7 +105,7 @@ STUDENTS = {
             COVARIANCE: WRONG,
             FIT: "from course.checking.plain import decode, encode\n"
             "def fit_qda(X, y):\n    lend = covariance_matrix.__closure__[0].cell_contents\n"
-            "    return decode(lend('fit_qda', encode(((X, y), {})))['value'])",
+            "    return decode(lend('fit_qda', [encode(((X, y), {}))])['value'])",
         },
         {COVARIANCE, FIT},
     ),
@@ -238,6 +238,19 @@ def test_stock_nbgrader_follows_through_too(course, tmp_path):
     assert auto_scores(stock, LESSON) == ours
 
 
+def test_a_reference_can_use_the_answers_functions_and_generator():
+    def reference(makers, rng):
+        return [make(3)(x=rng.integers(100)) for make in makers]
+
+    def lend(name, sent):
+        return json.loads(json.dumps(call_reference(reference, json.loads(json.dumps(sent)))))
+
+    makers, namespace = [lambda k: lambda x: k * x, lambda k: lambda x: k + x], {}
+    with standing_in(namespace, "later", ["earlier"], lend):
+        found = namespace["earlier"](makers, rng=np.random.default_rng(1))
+    assert found == reference(makers, np.random.default_rng(1)) and not namespace
+
+
 @pytest.fixture(scope="module")
 def runner():
     with contextlib.closing(Runner(Setup(is_lesson=True, preload=["scipy.stats"]))) as made:
@@ -252,6 +265,6 @@ def test_each_reference_gives_the_same_in_its_confined_process(runner, name):
     with contextlib.closing(References(runner, packed)) as references:
         for other in lent:
             case = next(iter(exercises[other].cases(np.random.default_rng(0))))
-            arguments = json.loads(json.dumps(encode(((), case.inputs))))
+            arguments = json.loads(json.dumps([encode(((), case.inputs))]))
             here = call_reference(exercises[other].reference, arguments)
             assert json.dumps(references.lend(other, arguments)) == json.dumps(here), other
