@@ -43,7 +43,8 @@ STOPWATCH = """() => {
 def table(sizes: tuple[int, ...] = (200, 2000)) -> Rows:
     from playwright.sync_api import sync_playwright
 
-    yield ["Answers", "Page", "First answer", "The next, median", "99th percentile", "Worst"]
+    times = ["First answer", "The next, median", "99th percentile", "Worst"]
+    yield ["Answers", "Page", *times, "The page's CPU for an answer's three keys"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for size in sizes:
@@ -110,9 +111,13 @@ def _mark_all(page: Any, url: str, size: int) -> list[str]:
 
     first, laps = seconds(begin), []
     page.evaluate(STOPWATCH)
+    meter = page.context.new_cdp_session(page)
+    meter.send("Performance.enable", {"timeDomain": "threadTicks"})
     for _ in range(size - 1):
         page.keyboard.type("12\n")
         laps.append(page.evaluate("window.lap"))
     page.keyboard.type("12")
+    metrics = {m["name"]: m["value"] for m in meter.send("Performance.getMetrics")["metrics"]}
+    busy = metrics["TaskDuration"] / size
     slow = statistics.quantiles(laps, n=100)[-1]
-    return list(map(show, (first, statistics.median(laps), slow, max(laps))))
+    return list(map(show, (first, statistics.median(laps), slow, max(laps), busy)))

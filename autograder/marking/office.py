@@ -26,6 +26,7 @@ class Office:
 
     def __init__(self, course: Course, marker: str) -> None:
         self.course, self.marker = course, marker
+        self.is_regrading = False
         self._closing = contextlib.ExitStack()
         self.reopen()
 
@@ -44,6 +45,8 @@ class Office:
         return lesson in self.lessons and lesson_key(self.record, lesson) == key
 
     def desk(self, lesson: str) -> Desk:
+        if self.is_regrading:
+            raise Busy
         if self.record.outside_changes != self._seen:
             if is_locked(self.course):
                 raise Busy

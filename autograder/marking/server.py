@@ -150,10 +150,13 @@ class Settle(Handler):
         self.office.reopen()
         problem = ""
         if settlement.may_change_work:
+            self.office.is_regrading = True
             try:
                 await asyncio.to_thread(self.site.regrade)
-            except Refusal as error:
+            except (Refusal, OSError) as error:
                 problem = f"Now run `bayeslab grade`. It could not be done from here: {error}"
+            finally:
+                self.office.is_regrading = False
         self.reply({"step": step and step.number, "problem": problem})
 
 

@@ -64,10 +64,12 @@ function showStatus() {
   const waiting = store.pending.length;
   const inFile = hasUnsaved() ? "Kept in this browser" : waiting ? "Saved to a file" : "";
   byId("status").textContent = isFile ? inFile : !waiting ? "✓ Saved" : store.trouble ? "Kept in this browser" : "Saving …";
+  if (store.isSettling) byId("status").textContent = "Bringing the marks up to date …";
+  byId("overview").inert = Boolean(store.isSettling);
   byId("undo").disabled = !undoable.length;
   const kept = store.isForgetful ? "Keep this tab open" : "Your marks are kept in this browser";
   const messages = present([
-    store.trouble && `${store.trouble} ${kept}, and will be saved as soon as they can be.`,
+    store.trouble && !store.isSettling && `${store.trouble} ${kept}, and will be saved as soon as they can be.`,
     isFile && store.isForgetful && "This browser cannot keep your marks. Press Save my marks before you close it.",
     [...new Set(store.refused)],
   ]);
@@ -114,6 +116,7 @@ function keyInField(event) {
 }
 
 function actionFor(event) {
+  if (store.isSettling) return null;
   const name = event.key.toLowerCase();
   if (event.target.matches("input, textarea, select, #reuse *, form *")) return keyInField(event);
   if (event.ctrlKey || event.metaKey) return name === "z" && !event.shiftKey && undo;

@@ -141,7 +141,8 @@ function handedIn(ref, withChoices) {
 }
 
 async function settle(settlement) {
-  if (settlement.action !== "accept") toast("Grading whatever this changes …");
+  store.isSettling = true;
+  showStatus();
   await sync();
   try {
     const { step, problem } = await request("settle", {}, settlement);
@@ -151,4 +152,6 @@ async function settle(settlement) {
     store.refused.push(error.message);
   }
   await sync();
+  store.isSettling = false;
+  showStatus();
 }
