@@ -100,7 +100,7 @@ class LessonRecord:
         fingerprint = self.version.fingerprint
         result = self.record.result(self.name, work.digest, fingerprint) if work else None
         grade = grade_of(student, facts, work, result, self.rules, self._doubts[student.key])
-        grade.notes += self._identity_notes(student, grade)
+        grade.private_notes += self._identity_notes(student, grade)
         return grade
 
     @cached_property

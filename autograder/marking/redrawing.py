@@ -17,6 +17,7 @@ Draw = Callable[[str, list[File]], Redrawn]
 class Redrawer:
     def __init__(self, draw: Draw) -> None:
         self._draw, self._thread = draw, ThreadPoolExecutor(1)
+        self._is_closed = False
         self._drawings: dict[tuple[str, str], Future[Redrawn | None]] = {}
 
     def start(self, desk: Desk, ref: str) -> Future[Redrawn | None]:
@@ -35,6 +36,7 @@ class Redrawer:
         return drawing.result() if drawing and drawing.done() else None
 
     def close(self) -> None:
+        self._is_closed = True
         self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _drawn(self, lesson: str, files: list[File]) -> Redrawn | None:
@@ -43,7 +45,8 @@ class Redrawer:
         except Unreadable:
             return None
         except Exception as error:  # The answer can be marked without its figure.
-            print(f"A figure could not be drawn: {str(error)[:300]!r}", file=sys.stderr)
+            if not self._is_closed:
+                print(f"A figure could not be drawn: {str(error)[:300]!r}", file=sys.stderr)
             return None
 
 

@@ -39,7 +39,7 @@ class Grade:
     A decision about this work names `who` handed it in, so that a team shares it, and the digest
     of the `work`. `marks` are those given by hand that `cells` shows. `attempt` is the digest of
     the one whose `time`, in UTC, decides lateness. `files` has each file's name, use and reason.
-    `ticked` has the rubric items that applied.
+    `ticked` has the rubric items that applied. `private_notes` are for the instructor alone.
     """
 
     student: str
@@ -55,6 +55,7 @@ class Grade:
     unmarked: int = 0
     concerns: list[Concern] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    private_notes: list[str] = field(default_factory=list)
     who: tuple[Identity, ...] = ()
     work: str = ""
     attempt: str = ""
@@ -88,7 +89,8 @@ class Grade:
         waiting = self.unmarked and f"{self.unmarked} to mark by hand."
         cost = f", -{self.penalty:.4g} points" if self.penalty else ""
         late = self.late and f"{self.late}{cost}."
-        parts = (self.why, waiting, late, *map(self._override_note, self.overrides), *self.notes)
+        overrides = map(self._override_note, self.overrides)
+        parts = (self.why, waiting, late, *overrides, *self.notes, *self.private_notes)
         return " ".join(part for part in parts if part)
 
     def _override_note(self, key: Key) -> str:

@@ -7,7 +7,17 @@ from bs4 import BeautifulSoup
 from hypothesis import given, strategies as st
 
 from autograder.model.markup import students_markdown
-from tests.courses import answered, bayeslab, cell, feedback, hand_in, index_of, plain_course
+from tests.courses import (
+    answered,
+    bayeslab,
+    cell,
+    feedback,
+    hand_in,
+    index_of,
+    plain_course,
+    table,
+    write,
+)
 from tests.marking import picture
 
 PLOTLY = """
@@ -58,6 +68,16 @@ PIECES += ["<img src=x onerror=1>", "<script>", "&#60;script>", r"\href{javascri
 def test_no_formula_lets_markup_through(pieces):
     page = BeautifulSoup(students_markdown("".join(pieces)), "html.parser")
     assert not page.select("script, [onerror], [href^=javascript]")
+
+
+def test_what_is_said_to_the_instructor_about_names_stays_out(tmp_path):
+    course = plain_course(tmp_path / "course")
+    inbox = write(tmp_path / "inbox" / "Sample Twin.ipynb", answered()).parent
+    roster = write(tmp_path / "roster.csv", "id,name\ntwin1,Sample Twin\ntwin2,Sample Twin\n")
+    bayeslab("grade", "ps1", inbox, "--roster", roster, cwd=course)
+    (student,) = [name for name, row in table(course).items() if row["status"] != "missing"]
+    assert "twin2" in table(course)[student]["note"]
+    assert "twin2" not in feedback(course, student)
 
 
 def test_pictures_added_cells_and_a_notice_for_plotly(tmp_path):

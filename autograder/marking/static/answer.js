@@ -51,9 +51,8 @@ const fetchAhead = fetcher(
 );
 
 function showAnswer() {
-  const { question, refs } = card();
+  const { refs } = card();
   const work = data.works[shownRef()];
-  byId("prompt").innerHTML = data.questions[question].prompt;
   fill(
     "group",
     refs.length > 1 &&
@@ -108,7 +107,7 @@ function showBody() {
     fetchBody(question, ref, "1").catch((error) => toast(error.message));
   };
   const canRedraw = !isFile && !body.isRedrawn;
-  const lack = canRedraw ? "Drawing their figure, from their own code …" : "They saved no figure, and it could not be drawn here.";
+  const lack = canRedraw ? "Running their code, to show what it gave them …" : "They saved no output, and their code could not be run here.";
   fill(
     "figures",
     near.length > 0 && [

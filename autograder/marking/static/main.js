@@ -103,6 +103,7 @@ function keyInField(event) {
   const by = { ArrowDown: isAtEnd ? 1 : 0, ArrowUp: field.id === "comment" ? 0 : -1 }[event.key];
   if (by && reusable.includes(field)) return () => reusable[reusable.indexOf(field) + by]?.focus();
   if (event.key === "Escape") return field.form ? () => closeItemForm(null) : () => field.blur();
+  if (field.id === "points" && event.key === "c" && !event.ctrlKey && !event.metaKey) return CARD_KEYS.c;
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return null;
   const isReasonWanted = !byId("override").hidden && !byId("reason").value;
   return {

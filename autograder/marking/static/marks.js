@@ -9,7 +9,8 @@ const isUntouched = (row) => JSON.stringify(markingOf(row)) === JSON.stringify(U
 const doubtsOf = (rowOrWork) => rowOrWork.doubts ?? [];
 const itemsOf = (question) => data.rubrics[question].filter((item) => !item.is_removed);
 const countsDown = (question) => itemsOf(question)[0]?.points < 0;
-const tickedIn = (question, marking) => itemsOf(question).filter((item) => marking.ticks?.includes(item.id));
+const tickedIn = (question, { ticks }) =>
+  ticks?.length ? data.rubrics[question].filter((item) => !item.is_removed && ticks.includes(item.id)) : [];
 
 // As Rubric.score does, but before the adjustment and the limits.
 function sumOfTicks(question, marking) {
@@ -26,7 +27,8 @@ function scoreOf(question, marking) {
 
 function isOpen(question, ref) {
   const row = rowOf(question, ref);
-  return doubtsOf(row).length > 0 || (row.automatic === undefined && scoreOf(question, row.marking) === null);
+  if (row.doubts?.length) return true;
+  return (row.automatic ?? row.marking.score ?? null) === null && !tickedIn(question, row.marking).length;
 }
 
 // NaN unless it is a plain decimal number. Many countries write 1,5.

@@ -4,8 +4,15 @@ const shownMarking = () => markingOf(shownRow());
 const shownPoints = () => data.questions[card().question].points;
 const NO_MARK = { score: null, ticks: [], adjustment: 0 };
 
+let shownGuide = {};
+
+// It stays as it is, and where it was scrolled to, from one answer to the next.
 function showGuide() {
-  const { scheme, model } = data.questions[card().question];
+  const question = data.questions[card().question];
+  if (shownGuide.question === question && shownGuide.pile === view.name[0]) return;
+  shownGuide = { question, pile: view.name[0] };
+  const { prompt, scheme, model } = question;
+  byId("prompt").innerHTML = prompt;
   byId("scheme").innerHTML = scheme.trim();
   const clear = !isFile && ["question", "code"].includes(view.name[0]) && button("quiet", clearAll, "Clear all marks on this question");
   fill("model", model.trim() && [heading("Model answer"), markup(model)], clear);
@@ -166,8 +173,8 @@ function showItemForm() {
   byId("item-text").value = draft.text;
   byId("item-points").value = draft.points;
   byId("item-remove").hidden = !draft.was;
-  const reach = isFile ? "every answer that has it, the other markers’ too" : `the ${counted(users.length, "answer")} with it`;
-  const note = draft.was ? `A change reaches ${reach}.` : "Negative points are a deduction.";
+  const reach = isFile ? "the other markers’ too" : `${users.length} so far`;
+  const note = draft.was ? `A change reaches every answer with this item: ${reach}.` : "Negative points are a deduction.";
   Object.assign(byId("item-note"), { className: "soft", textContent: note });
 }
 

@@ -60,7 +60,7 @@ function keep({ answers = [], items = [], undoes = [] }, typing = "") {
   store.pending.push(edit);
   store.replaceable = { typing };
   applyEdit(edit);
-  if (!isFile) syncSoon(typing ? 400 : 0);
+  if (!isFile) syncSoon(typing ? 400 : 100);
   return edit.id;
 }
 
