@@ -92,7 +92,7 @@ class Figures:
     def _saved(self) -> dict[str, list[Any]]:
         """By the text of the cell, so that they are the outputs of this very code."""
         used = {name for name, use, _ in self.grade.files if use == "graded"}
-        saved = {}
+        saved: dict[str, list[Any]] = {}
         for file in self.lesson.record.files(self.lesson.works[self.grade.student].counted):
             if file.origin in used and may_be_notebook(file):
                 try:

@@ -2,6 +2,8 @@
 
 import math
 
+from msgspec.structs import replace
+
 from autograder.gradebook.directory import of_kind
 from autograder.marking.desk import Desk
 from autograder.marking.edits import MAX_TEXT, AnswerEdit, Edit, ItemEdit, Marking
@@ -35,7 +37,8 @@ class Recorder:
         self._using_rubric: set[str] = set()
 
     def add(self, edit: Edit) -> None:
-        for part in (*edit.items, *edit.answers):
+        parts: list[ItemEdit | AnswerEdit] = [*edit.items, *edit.answers]
+        for part in parts:
             try:
                 if not (question := self.desk.questions.get(part.question)):
                     raise Refusal("It is no longer in the lesson.")
@@ -80,14 +83,16 @@ class Recorder:
         is_same_answer = edit.work == work.digest or edit.digest == row.digest
         if not is_same_answer or _clashes(edit, row.marking):
             if now != edit.was or edit.settles:
-                given = score, now.ticks, now.adjustment, now.reason, now.comment
-                self.facts.append(OtherMark(*about, *given, id_))
+                other = (*about, score, now.ticks, now.adjustment, now.reason, now.comment, id_)
+                self.facts.append(OtherMark(*other))
             return
         settled = [doubt for doubt in row.doubts if doubt.key in edit.settles]
         is_new = now.mark not in (edit.was.mark, row.marking.mark)
         if is_new or settled and now.mark == row.marking.mark:
-            how = now.reason, now.ticks, now.adjustment, row.automatic, id_
-            self.facts.append(Mark(*about, edit.points, score, now.extra_credit, *how))
+            mark = Mark(*about, edit.points, score, now.extra_credit, now.reason, now.ticks)
+            self.facts.append(
+                replace(mark, adjustment=now.adjustment, automatic=row.automatic, edit=id_)
+            )
         is_new = now.comment not in (edit.was.comment, row.marking.comment)
         if is_new or settled and now.comment and now.comment == row.marking.comment:
             cell = question.cell[0], row.commented

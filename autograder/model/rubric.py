@@ -52,7 +52,8 @@ class Guide:
 
 def guide_of(cell: MasterCell) -> Guide:
     model, _, rubric = SCHEME.sub("", cell.model).partition(RUBRIC)
-    prose, items = [], []
+    prose: list[str] = []
+    items: list[RubricItem] = []
     for part in [*SCHEME.findall(cell.model), rubric.lstrip(":")]:
         lead, *bullets = BULLET.split(part)
         prose.append(lead)
