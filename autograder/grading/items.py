@@ -57,7 +57,8 @@ def _added_cells(steps: list[Step]) -> tuple[Groups, Groups]:
     above: Groups = defaultdict(list)
     below: Groups = defaultdict(list)
     added: list[Step] = []
-    task = question = None
+    task: Step | None = None
+    question: Step | None = None
     for step in steps:
         if step.is_added and step.source.strip():
             if goes_on := task or question:

@@ -45,8 +45,9 @@ class Writings:
 
     def in_prompt(self, question: Step) -> list[Writing]:
         prompt = self._prompts[question]
-        found = prompt and prompt.written
-        return [Writing(prompt, prompt.written, "in the question's cell")] if found else []
+        if not (prompt and prompt.written):
+            return []
+        return [Writing(prompt, prompt.written, "in the question's cell")]
 
     def anywhere(self, question: Step) -> list[Writing]:
         """What may be meant as the answer to this question."""

@@ -28,40 +28,40 @@ class MasterCell:
     role: dict[str, Any] = field(default_factory=dict)
     tags: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def display_only(self) -> bool:
         return "display" in self.tags
 
-    @property
+    @cached_property
     def has_hidden_tests(self) -> bool:
         return self.kind == "code" and self.is_locked and self.source != self.released
 
-    @property
+    @cached_property
     def grade_id(self) -> str:
         return str(self.role.get("grade_id", ""))
 
-    @property
+    @cached_property
     def is_answer(self) -> bool:
         return bool(self.role.get("solution"))
 
-    @property
+    @cached_property
     def is_task(self) -> bool:
         return bool(self.role.get("task"))
 
-    @property
+    @cached_property
     def is_graded(self) -> bool:
         return bool(self.role.get("grade")) or self.is_task
 
-    @property
+    @cached_property
     def is_test(self) -> bool:
         return self.is_graded and self.kind == "code" and not self.is_answer
 
-    @property
+    @cached_property
     def is_locked(self) -> bool:
         """Whether the instructor's text counts, whatever the student did to the cell."""
         return not self.is_answer and (self.is_graded or bool(self.role.get("locked")))
 
-    @property
+    @cached_property
     def points(self) -> float:
         return float(self.role.get("points", 0))
 

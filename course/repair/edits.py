@@ -148,8 +148,10 @@ def _changed_by(node: ast.stmt, text: str) -> frozenset[str]:
 
 def is_like(text: str, other: str, share: float) -> bool:
     """Whether at least this share of their words and signs is in common, in the same order."""
-    if text == other or 2 * min(len(text), len(other)) < share * (len(text) + len(other)):
-        return text == other
+    if 2 * min(len(text), len(other)) < share * (len(text) + len(other)):
+        return False
+    if other in text:
+        return True
     one, two = (TOKEN.findall(each[:MOST_COMPARED]) for each in (text, other))
     matcher = SequenceMatcher(None, one, two, autojunk=False)
     return matcher.quick_ratio() >= share and matcher.ratio() >= share

@@ -131,6 +131,8 @@ def _find_answer(
     if any(is_worked(cell, wanted) for cell in own):
         return
     added = [c for c in cells if c not in matches and c.text and not c.was_locked]
+    if not added:
+        return
     near, names = _in_the_gap(master, index, cells, matches, set(added)), answer_names(wanted)
     # A variable such as `x` may be set anywhere. Only the exercise's own name is proof from afar.
     telling = names & (defined_names(wanted.released) | {wanted.grade_id.removesuffix("_answer")})

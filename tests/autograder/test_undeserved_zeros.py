@@ -313,6 +313,19 @@ def test_what_the_master_cannot_earn_is_not_lost_for_good(tmp_path):
         assert SECRET not in grade.note + feedback(tmp_path, student)
 
 
+def test_a_review_ends_when_the_helper_comes_or_its_cause_is_accepted(tmp_path):
+    plain_course(tmp_path)
+    for module in ("helper", "seaborn_absent"):
+        hand_in(tmp_path, module, answered(square_answer=f"from {module} import square"))
+    bayeslab("grade", "ps1", cwd=tmp_path)
+    bayeslab("accept", "ps1", "--cause", "seaborn", cwd=tmp_path)
+    assert table(tmp_path)["helper"]["status"] == "needs_review"
+    hand_in(tmp_path, "helper", SQUARE, name="helper.py")
+    bayeslab("grade", "ps1", cwd=tmp_path)
+    rows = {student: (row["status"], row["score"]) for student, row in table(tmp_path).items()}
+    assert rows == {"helper": ("graded", "7"), "seaborn_absent": ("graded", "5")}
+
+
 def test_an_untouched_reading_notebook_gets_no_note(tmp_path):
     reading = notebook(cell("# Reading\n\nNothing here is graded.", kind="markdown"), cell("1 + 1"))
     write(plain_course(tmp_path) / "source" / "ps1" / "reading.ipynb", reading)
