@@ -58,7 +58,10 @@ def _hurried(assignment: Assignment, seconds: float) -> Assignment:
     count = sum(cell.is_answer or cell.is_graded for cell in cells) + 1
     limits = assignment.setup.limits
     each = min(limits.cell_seconds, max(0.2, round(seconds / SLOWDOWN / count, 1)))
-    return _with_limits(assignment, replace(_Hurried(**vars(limits)), cell_seconds=each))
+    # Follow-through may play the notebook again for each exercise.
+    checks = {name: replace(check, may_borrow=()) for name, check in assignment.checks.items()}
+    short = replace(_Hurried(**vars(limits)), cell_seconds=each)
+    return _with_limits(replace(assignment, checks=checks), short)
 
 
 def _with_limits(assignment: Assignment, limits: Limits) -> Assignment:

@@ -5,15 +5,18 @@ import os
 import pickle
 import re
 import sys
+import time
 import zipfile
 from dataclasses import replace
 
 import psutil
 import pytest
 
-from autograder.gradescope import isolation
+from autograder.cli.gradescope import assignment_of
+from autograder.gradescope import isolation, limits
 from autograder.gradescope.plan import PLAN
 from autograder.gradescope.results import marks, results, shown_at_once
+from autograder.model.course import Course
 from autograder.model.errors import Refusal
 from autograder.model.limits import Setup
 from autograder.model.result import Item, Result
@@ -128,6 +131,18 @@ def test_cells_that_never_end_are_cut_short_and_leave_no_final_mark(root, replan
     later = [test["name"] for test in found["tests"] if test["visibility"] != "visible"]
     # On a busy machine even the short run may not end in time.
     assert "square (provisional)" in later or later == ["Not graded (provisional)"]
+
+
+def test_the_short_run_of_a_lesson_has_time_for_a_loop_in_every_cell(tmp_path, monkeypatch):
+    bayeslab("init", tmp_path / "course")
+    lesson, tried = assignment_of(Course(tmp_path / "course"), "01_fish"), []
+    monkeypatch.setattr(limits, "apart", lambda work, seconds: work())
+    result = limits.grade_within(tried.append, lesson, 768, time.monotonic() + 100)
+    full, short = tried
+    assert full.checks == lesson.checks and full.setup.limits.cell_seconds == 30
+    assert 2 * len(lesson.checks) * short.setup.limits.cell_seconds < 100 / 2
+    assert not any(check.may_borrow for check in short.checks.values())
+    assert result.held == limits.TOO_LONG
 
 
 @pytest.mark.parametrize(
