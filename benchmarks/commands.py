@@ -19,7 +19,9 @@ def table() -> Rows:
         yield ["`--help`", show(typical(lambda: command(folder, "bayeslab", "--help")))]
         make_class(folder, LESSON, 100)
         rows = "".join(f"Sample {n},{n},,sample-{n:03},A,\n" for n in range(1, 101))
-        heading = f"Student,ID,SIS User ID,SIS Login ID,Section,{LESSON} (1)\n"
+        heading = (
+            f"Student,ID,SIS User ID,SIS Login ID,Section,{LESSON} (1)\nPoints Possible,,,,,20\n"
+        )
         (folder / "sheet.csv").write_text(heading + rows)
         for line in [
             "demo",

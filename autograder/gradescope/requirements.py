@@ -17,7 +17,7 @@ from course.repair.names import imported_modules
 
 FOR_GRADING = """
     cloudpickle ipykernel landlockpy latex2mathml markdown-it-py mdit-py-plugins nh3 numpy psutil
-    rapidfuzz seccompy
+    seccompy
 """.split()  # noqa: SIM905
 FOR_LESSONS = ["beautifulsoup4", "ipywidgets", "matplotlib", "nbformat", "pandas", "scipy"]
 OWN_MODULES = {"autograder", "checks", "course", "solutions_pkg"}

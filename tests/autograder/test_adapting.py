@@ -174,7 +174,7 @@ def test_a_lesson_that_cannot_earn_full_marks_is_refused(course):
 
 def test_the_handout_lists_what_the_lesson_imports(course):
     text = f"```python\nimport json, yaml\nimport helper\n```\n\n{SPREAD_CELL}"
-    checks = "import rapidfuzz\n" + SPREAD.replace("return", "assert rapidfuzz\n    return")
+    checks = "import psutil\n" + SPREAD.replace("return", "assert psutil\n    return")
     source = own_lesson(course, "own", text, checks)
     write(source.folder / "helper.py", "from markupsafe import escape\n")
     build_lesson(source)
@@ -183,7 +183,7 @@ def test_the_handout_lists_what_the_lesson_imports(course):
         listed, conda = (files.read(n).decode() for n in ("requirements.txt", "environment.yml"))
     for text in (listed, conda):
         names = set(re.findall(r"([\w-]+)>=\d", text.lower()))
-        assert {"pyyaml", "markupsafe", "rapidfuzz"} <= names and not {"json", "helper"} & names
+        assert {"pyyaml", "markupsafe", "psutil"} <= names and not {"json", "helper"} & names
 
 
 def test_a_reference_need_not_have_source_to_show(course):

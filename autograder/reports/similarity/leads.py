@@ -10,16 +10,16 @@ from autograder.reports.similarity.fingerprints import fingerprints, shaded
 # What more than a fifth of the class wrote counts for nothing, within these bounds.
 FEW, MANY = 4, 20
 # A lead needs so many runs that only the two have, or more that a few others have too.
-MIN_EVIDENCE = 40
+MIN_EVIDENCE = 20
 # A pair's strength is its evidence times its share.
-MIN_STRENGTH = 7
-# A small class cannot show what is common, so both bars rise by this over its size.
-SMALL_CLASS = 250
+MIN_STRENGTH = 2
+# A small class cannot show what is common, so both bars rise by this over the square of its size.
+SMALL_CLASS = 1000
 # An answer matches a worked one if it has this much of it.
 MIN_WORKED = 0.8
 CANDIDATES = 3
 # An answer with fewer shared runs is not shown.
-MIN_SHOWN = 4
+MIN_SHOWN = 2
 MAX_LISTED = 50
 
 # An answer's name, and whether it is code.
@@ -121,7 +121,7 @@ class Comparison:
 def find_leads(work: dict[str, Texts], given: list[tuple[str, bool]], worked: list[Texts]) -> Leads:
     """`given` is the text that students were handed, and whether each part of it is code."""
     comparison = Comparison(work, given)
-    margin = SMALL_CLASS / max(4, len(work))
+    margin = SMALL_CLASS / max(5, len(work)) ** 2
     pairs = [
         (share, evidence, one, other)
         for share, evidence, one, other in comparison.pairs()
