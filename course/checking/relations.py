@@ -180,8 +180,9 @@ def _scaled_or_shifted(wrong: list[Pair], everywhere: bool) -> Iterator[str]:
         several = [(got, right) for got, right in wrong if right.size > 2]
         if several and all(_common(gap_of(got, right), right) for got, right in several):
             yield f"is right but for one {fault}, which is the same in all its entries"
-        for what, turn in [("row", np.asarray), ("column", np.transpose)]:
-            lines = [pair for got, right in tables for pair in zip(turn(got), turn(right))]
+        for what, axes in [("row", (0, 1)), ("column", (1, 0))]:
+            turned = [(got.transpose(axes), right.transpose(axes)) for got, right in tables]
+            lines = [pair for got, right in turned for pair in zip(got, right)]
             if (
                 len(lines) > 2
                 and all(a.any() for a, _ in lines)
@@ -197,7 +198,8 @@ def _partly_right(wrong: list[Pair]) -> Iterator[str]:
     ranks = {mark.ndim for mark in marks}
     names = ["entry"] if ranks == {1} else ["row", "column"] if ranks == {2} else []
     for axis, name in enumerate(names):
-        lines = [np.moveaxis(m, axis, 0).reshape(m.shape[axis], -1).all(axis=1) for m in marks]
+        turned = [np.moveaxis(m, axis, 0).reshape(m.shape[axis], -1) for m in marks]
+        lines = [np.asarray(m.all(axis=1)) for m in turned]
         for end, place in [("first", 0), ("last", -1)]:
             if max(map(len, lines)) > 2 and all(np.delete(line, place).all() for line in lines):
                 yield f"is right, but for its {end} {name}"

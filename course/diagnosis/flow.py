@@ -49,7 +49,7 @@ class Flow:
             self._read(line, statement)
 
     def _read(self, line: int, statement: ast.stmt) -> None:
-        reads, sets, changes = [], [], []
+        reads, sets, changes = list[str](), list[str](), list[str]()
         for node in own_expressions(statement):
             stored = isinstance(getattr(node, "ctx", None), ast.Store)
             if isinstance(node, ast.JoinedStr):
@@ -120,9 +120,9 @@ class Flow:
         # A helper's arguments come from wherever it is called.
         for line, function in self.functions.items():
             if function and set(self.reads[line]) & set(parameters(function)):
-                for call, names in self.reads.items():
-                    if function.name in names or f"self.{function.name}" in names:
-                        found[line] |= {n for name in names for n in self.sources(name, call)}
+                for call, read in self.reads.items():
+                    if function.name in read or f"self.{function.name}" in read:
+                        found[line] |= {n for name in read for n in self.sources(name, call)}
         return found
 
     def upstream(self, lines: Iterable[int]) -> set[int]:
@@ -140,7 +140,8 @@ class Flow:
         functions = [n for n in self.program.around(statement) if isinstance(n, ast.FunctionDef)]
         names = [name for function in functions for name in parameters(function)]
         for other, assigned in self.sets.items():
-            earlier = other < line and self.functions[other] in (functions or [None])
+            is_here = self.functions[other] in functions if functions else not self.functions[other]
+            earlier = other < line and is_here
             elsewhere = self.functions[other] not in functions
             names += [n for n in assigned if earlier or (elsewhere and n.startswith("self."))]
         for node in own_expressions(statement):

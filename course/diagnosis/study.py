@@ -60,7 +60,7 @@ class Bench:
         if run.error or not isinstance(self.check.same, Drawing):
             return False
         expected = self.expected[example]
-        labels = {key: expected[key] for key in ("xlabel", "ylabel")} | {"legend": []}
+        labels = {"xlabel": expected["xlabel"], "ylabel": expected["ylabel"], "legend": []}
         return self.runner.agrees(Run(run.value | labels), expected | labels)
 
     def right_parts(self, runs: list[Run]) -> set[str]:

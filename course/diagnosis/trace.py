@@ -87,7 +87,11 @@ class Tracer:
     def run_with(self, example: int, span: Span, values: list[Any]) -> Run:
         """A run in which the expression at `span` gives these values, one after the other."""
         target, waiting = self.spans.index(span), iter(values)
-        self.runner.given["_note"] = lambda i, value: next(waiting) if i == target else value
+
+        def replace(index: int, value: Any) -> Any:
+            return next(waiting) if index == target else value
+
+        self.runner.given["_note"] = replace
         self.runner.load(self.code)
         return self.runner.run(example, SLOWER)
 

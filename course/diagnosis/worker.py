@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -54,7 +55,7 @@ def main() -> None:
             if (job := jobs.get(timeout=IDLE_SECONDS)) is None:
                 break
             try:
-                for finding in _diagnose(*pickle.loads(job), guard):
+                for finding in _diagnose(job, guard):
                     send("finding", finding)
             except Exception:
                 send("fault", traceback.format_exc())
@@ -63,10 +64,11 @@ def main() -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _diagnose(check: Any, answer: Any, due: float, cpu_seconds: float, guard: "Guard") -> Any:
+def _diagnose(job: bytes, guard: "Guard") -> Iterator[Any]:
     from course.diagnosis.explain import explain
     from course.diagnosis.runner import Runner
 
+    check, answer, due, cpu_seconds = pickle.loads(job)
     with guard, Runner(check, answer.namespace()) as runner, _memory_cap():
         began, cpu_began = time.time(), time.process_time()
 
@@ -119,7 +121,7 @@ class Guard:
 
 
 @contextlib.contextmanager
-def _memory_cap() -> Any:
+def _memory_cap() -> Iterator[None]:
     """On Linux a greedy edit gets a MemoryError. Elsewhere the kernel watches, and ends it all."""
     if sys.platform != "linux":
         yield

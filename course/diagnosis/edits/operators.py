@@ -59,8 +59,8 @@ def edits(site: Site, node: ast.expr) -> Iterator[Edit]:
             yield site.swap(node, f"np.logical_not({site.text(operand)})", 1.2, says)
         case ast.IfExp(_, first, second):
             yield site.exchange(first, second, 1.2, "{0} and {1} are the wrong way round.")
-            for kept in (first, second):
-                yield site.swap(node, site.text(kept), 2, "The condition in {0} does not belong.")
+            for side in (first, second):
+                yield site.swap(node, site.text(side), 2, "The condition in {0} does not belong.")
         case ast.Tuple(items) | ast.List(items) if len(items) <= 6:
             for a, b in combinations(items, 2):
                 yield site.exchange(a, b, 1.2, "{0} and {1} are the wrong way round.")

@@ -105,7 +105,8 @@ class Site:
         """The variables of the loops and comprehensions here."""
         loops = [n for n in self.program.loops_around(self.statement) if isinstance(n, ast.For)]
         clauses = [n for n in ast.walk(self.statement) if isinstance(n, ast.comprehension)]
-        names = [variable(n) for each in [*loops, *clauses] for n in ast.walk(each.target)]
+        targets = [loop.target for loop in loops] + [clause.target for clause in clauses]
+        names = [variable(n) for target in targets for n in ast.walk(target)]
         return [name for name in dict.fromkeys(names) if name and name != "_"]
 
     @cached_property
