@@ -48,7 +48,7 @@ def last_right_step(standing: Standing, mended: list[Transplant]) -> Finding | N
     wrong_value = _wrong_value(standing, mended[0]) if mended else ""
     code = program.source(mended[0].node) if mended else ""
     places = sorted({program.place(n).narrowed(code) for n in lines})
-    if 0 < len(places) <= MAX_NAMED:
+    if 0 < len(places) <= MAX_NAMED and (said or strange or mended):
         sentences = [
             f"**Look at {lines_named(places)}.**",
             said,
@@ -133,7 +133,8 @@ def _first_strange(standing: Standing, lines: list[int]) -> str:
     if len(lines) == 1 or not first or not (value := standing.value_on(first[0])):
         return ""
     code, place = shortened(standing.program.source(value)), standing.program.place(first[0])
-    return f"The first unexpected value is `{code}`, on {place}."
+    caution = "which may be the fault, or only another way"
+    return f"The first value that this check does not know is `{code}` on {place}, {caution}."
 
 
 def _wrong_value(standing: Standing, mended: Transplant) -> str:

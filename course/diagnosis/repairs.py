@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from course.checking.comparisons import Labels
 from course.checking.numbers import is_telling
 from course.diagnosis.edits.site import PLAUSIBLE, Edit, shortened
 from course.diagnosis.finding import Finding, lines_named
@@ -11,8 +12,10 @@ from course.diagnosis.search import Search, Version
 from course.diagnosis.standing import Standing
 
 MAX_COMPARED = 8
-# A dearer edit may mend a few examples by luck.
+# A dearer edit may mend a few examples by luck, as may any edit where the results are labels.
 SLIP = 1.65
+# The dearest edit of a single value whose account of the fault can be believed.
+FIRM = 1.25
 # A repair on another line is named too, if it is no less plausible than this.
 RIVAL_MARGIN = 0.45
 
@@ -37,6 +40,8 @@ def from_progress(search: Search, start: Standing) -> Iterator[Finding]:
     bench, before = search.bench, start.study
     versions = sorted(search.closer.values(), key=lambda version: version.cost)
     versions = [v for v in versions if all(edit.cost <= PLAUSIBLE for _, edit in v.changes())]
+    same = bench.check.same
+    has_labels = any(isinstance(x, Labels) for x in [same, *getattr(same, "parts", {}).values()])
     had = bench.right_parts(before.runs)
     for version in versions:
         now = bench.right_parts(version.study.runs)
@@ -47,7 +52,12 @@ def from_progress(search: Search, start: Standing) -> Iterator[Finding]:
     for version in versions:
         mended = set(before.failing) - set(version.study.failing)
         is_slip = all(edit.cost <= SLIP for _, edit in version.changes())
-        if is_slip and len(mended) >= 2 and is_telling([bench.expected[i] for i in mended]):
+        if (
+            is_slip
+            and not has_labels
+            and len(mended) >= 2
+            and is_telling([bench.expected[i] for i in mended])
+        ):
             ending = "That mends most examples, but not all."
             yield _finding("repair of some examples", version, _near_twins(version), ending)
     for version in versions:
@@ -83,6 +93,11 @@ def _finding(step: str, best: Version, rivals: list[Version], ending: str) -> Fi
     # A far-fetched second edit shows that there is a second fault, but not where.
     told = [change for change in changes if change[1].cost <= PLAUSIBLE]
     told = told or [min(changes, key=lambda change: change[1].cost)]
+    # A loosely checked value is hit by chance, and edits on one line may only add up to the fix.
+    is_vague = best.study.bench.check.is_fixed and told[0][1].cost > FIRM
+    if len(told) > 1 and len({program.place(edit.line) for program, edit in told}) == 1:
+        told = changes = best.changes()[:1]
+        is_vague = True
     sentences, places = [], list[Place]()
     for program, edit in told:
         here = _places(program, edit)
@@ -90,7 +105,9 @@ def _finding(step: str, best: Version, rivals: list[Version], ending: str) -> Fi
             sentences.append(f"**Look at {lines_named(here)}.**")
         elif set(here) - set(places):
             sentences.append(f"**Then at {lines_named(here)}.**")
-        sentences.append(edit.says if edit.cost <= PLAUSIBLE else _vaguely(program, edit))
+        sentences.append(
+            _vaguely(program, edit) if is_vague or edit.cost > PLAUSIBLE else edit.says
+        )
         places += here
     if len(told) < len(changes) and not ending:
         ending = "That is not the only change that is needed."
@@ -100,7 +117,7 @@ def _finding(step: str, best: Version, rivals: list[Version], ending: str) -> Fi
     if others := list(dict.fromkeys(others))[:2]:
         sentences.append(f"(It could also be mended on {lines_named(others, 'or')}.)")
     text = " ".join(dict.fromkeys(filter(None, [*sentences, ending])))
-    hint = "" if best.study.bench.check.is_fixed else _hint(*told[0])
+    hint = "" if best.study.bench.check.is_fixed or is_vague else _hint(*told[0])
     return Finding(step, text, (*places, *others), hint)
 
 
@@ -108,7 +125,8 @@ def _vaguely(program: Program, edit: Edit) -> str:
     """A long shot that works shows the place, but may well describe the fault wrongly."""
     if not edit.parts:
         return edit.says
-    return f"The fault is in `{shortened(_code_at(program, edit))}`, or in how it is used."
+    code = shortened(_code_at(program, edit))
+    return f"The fault is in or around `{code}`, or in a value that it uses."
 
 
 def _code_at(program: Program, edit: Edit) -> str:

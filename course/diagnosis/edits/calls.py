@@ -104,7 +104,7 @@ def _other_functions(site: Site, node: ast.Call) -> Iterator[Edit]:
         yield site.swap(node.func, f"np.{name_called(node)}imum", 1.2, WRONG_FUNCTION)
     if (subject := _subject(site, node)) is not None:
         says = "The {1} in {0} does not belong there."
-        yield site.swap(node, site.text(subject), 1.45, says, name_called(node))
+        yield site.swap(node, site.text(subject), 1.3, says, name_called(node))
     if isinstance(node.func, ast.Attribute) and not node.args and not node.keywords:
         yield site.swap(node, site.text(node.func), 2, "{0} calls something that is no function.")
 
@@ -164,6 +164,9 @@ def _more_keywords(site: Site, node: ast.Call) -> Iterator[Edit]:
             yield adding(f"axis={axis}", 1, says)
             yield adding(f"axis={axis}, keepdims=True", 1.2, says)
     for given in node.keywords:
+        for kind in KEYWORDS["dtype"][1].split() if given.arg == "dtype" else ():
+            splice = (Span.of(given.value), kind)
+            yield site.splice([splice], 1, KEYWORDS["dtype"][2], site.text(node))
         if given.arg == "axis" and "keepdims" not in present and site.text(given.value) in "01":
             text = f"{1 - int(site.text(given.value))}, keepdims=True"
             says = "{0} works along the wrong axis."
