@@ -50,7 +50,11 @@ class Work:
                 return False
             if self.choice and self.counted[earlier].digest == self.choice.attempt:
                 return True
-        proven = [self.counted[earlier]]
+        first, second = self.counted[earlier], self.counted[later]
+        # An export has the active submission, and a student can make an earlier one active again.
+        if first.source == second.source == "Gradescope":
+            return first.step.number > second.step.number or self.repeats > 0
+        proven = [first]
         for attempt in self.counted[earlier + 1 : later + 1]:
             if any(precedes(each, attempt) for each in reversed(proven)):
                 proven.append(attempt)
@@ -84,7 +88,8 @@ def work_of(facts: list[Fact]) -> Work | None:
     repeats = 0
     for attempt in of_kind(Attempt, facts):
         if attempt.digest in seen:
-            repeats += attempt.order is None and attempt.digest != attempts[-1].digest
+            is_unordered = attempt.order is None or attempt.source == "Gradescope"
+            repeats += is_unordered and attempt.digest != attempts[-1].digest
             continue
         seen.add(attempt.digest)
         later = (place for place, other in enumerate(attempts) if precedes(attempt, other))

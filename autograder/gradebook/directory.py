@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import combinations
 from typing import TypeVar
 
-from autograder.gradebook.accounts import Account, Accounts
+from autograder.gradebook.accounts import Account, Accounts, is_label_of
 from autograder.model.facts import Attempt, Fact, Join, Roster, SheetMatch
 from autograder.model.matching import match
 from autograder.model.people import Person, are_alike, id_key, squashed
@@ -100,16 +100,17 @@ class Directory:
 
     def _groups(self, rosters: list[Roster]) -> dict[tuple[str, str], list[Account]]:
         """By lesson and name. Groups change, so one lesson's say nothing about another's."""
+        with_groups = {r.step for r in rosters if any(each.person.group for each in r.people)}
         latest = {
             (roster.step.lesson, self._add(identity)): squashed(identity.person.group)
             for roster in rosters
             for identity in roster.people
-            if identity.person.group
+            if identity.person.group or roster.step in with_groups
         }
         groups = defaultdict(list)
         for (lesson, account), name in latest.items():
             groups[lesson, name].append(account)
-        return dict(groups)
+        return {key: members for key, members in groups.items() if key[1]}
 
     def _team(
         self, identity: Identity, groups: dict[tuple[str, str], list[Account]]
@@ -121,9 +122,8 @@ class Directory:
         own = self._accounts.lookup(identity)
         if not own or not own.is_listed or identity.source == "Moodle":
             return members
-        # Canvas gives one member's id, and a plain folder with a student's id is no group's.
-        has_ids = any(member.scope == own.scope for member in members)
-        return members if identity.source == "Canvas" and (own in members or not has_ids) else []
+        # Canvas gives the id of whoever uploaded it. A plain folder with a student's id is theirs.
+        return members if identity.label and not is_label_of(identity.label, own.name) else []
 
     def _follow_decisions(self, facts: list[Fact]) -> None:
         rows: dict[Account, SheetMatch] = {}
@@ -166,7 +166,11 @@ class Directory:
                 is_shared = all(_is_shared(key, each) for each in (known, identity))
                 names = first.name, account.name
                 if "@" in key or are_alike(*names) and (is_shared or all(names)):
-                    self._accounts.join(first, account)
+                    # A username or a student number can change. An LMS's own number cannot.
+                    can_change = {known.source, identity.source} <= SHARED_IDS - {PLAIN}
+                    self._accounts.join(
+                        first, account, can_change and all(names) and are_alike(*names)
+                    )
                 elif known.id == identity.id and not are_alike(*names):
                     self._suspects.append((first, account))
 

@@ -87,13 +87,13 @@ def _files(work: Work, result: Result) -> Iterator[tuple[str, str, str]]:
 def _order_doubts(work: Work, result: Result) -> Iterator[Concern]:
     if doubtful := [pair for pair in dict.fromkeys(result.replaced) if work.is_in_doubt(*pair)]:
         earlier, later = (work.attempts.index(work.counted[place]) + 1 for place in doubtful[-1])
-        cause, why = ORDER, f"Nothing shows that it is newer than attempt {earlier}"
+        cause, why = ORDER, f"Nothing shows that it replaces attempt {earlier}"
         if work.choice and work.attempts[earlier - 1].digest == work.choice.attempt:
             cause, why = (
                 "New work came after a choice",
                 f"It came after you chose attempt {earlier}",
             )
-        message = f"Attempt {later}, the last to be seen, was graded. {why}."
+        message = f"Attempt {later} was graded. {why}."
         yield Concern(cause, message, digest(cause, work.digest, work.repeats))
 
 

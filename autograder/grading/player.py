@@ -7,6 +7,7 @@ import contextlib
 import itertools
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from autograder.grading.outputs import CellRun, vetted
 from autograder.model.assignment import Assignment
@@ -17,6 +18,8 @@ from autograder.sandbox.workspace import Workspace
 from course.repair.arrange import Step
 
 MAX_RESTARTS = 50
+# The share of its time that a cell gets again once it has run out, to define what it had defined.
+SECOND_WAIT = 0.1
 # A cell that asks the time, or who it is, would give a fork a stale answer.
 OF_THE_MOMENT = re.compile(r"\b(time|monotonic|perf_counter|process_time|now|today|getpid)\w*\(")
 # One notebook's cells, in order, each with what its process is asked.
@@ -33,6 +36,7 @@ class Player:
         self.seconds = self._budget = 0.0
         self._fatal: dict[Step, str] = {}
         self._killed_once: set[Step] = set()
+        self._stopped: dict[Step, str] = {}
 
     def play(self, scripts: list[Script]) -> Replies:
         with self.playing(scripts) as (replies, _):
@@ -71,7 +75,7 @@ class Player:
                 replies[step] = Reply([], self._fatal[step])
                 continue
             try:
-                replies[step] = reply = session.ask(request)
+                replies[step] = reply = self._ask(session, step, request)
             except Died as death:
                 # The system kills when it is short of memory, perhaps through another's fault.
                 if isinstance(death, Killed) and step not in self._killed_once:
@@ -84,6 +88,18 @@ class Player:
             if session.charged > self._budget:
                 raise Unreadable("Its cells together run past the time limit of a notebook.")
         return True
+
+    def _ask(self, session: Session, step: Step, request: Request) -> Reply:
+        limits = session.limits
+        if step in self._stopped:
+            session.limits = replace(limits, cell_seconds=SECOND_WAIT * limits.cell_seconds)
+        try:
+            reply = session.ask(request)
+        finally:
+            session.limits = limits
+        if reply.stopped:
+            return replace(reply, stopped=self._stopped.setdefault(step, reply.stopped))
+        return reply
 
 
 def cell_runs(replies: Replies) -> dict[Step, CellRun]:

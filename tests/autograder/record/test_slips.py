@@ -84,3 +84,49 @@ def test_a_renamed_master_is_named_as_the_cause(graded):
     folder = graded.course / "source" / "ps1"
     (folder / "ps1.ipynb").rename(folder / "first.ipynb")
     assert "ps1.ipynb is no longer among the masters" in graded.refused("grade", "ps1")
+
+
+def test_another_sections_namesake_gets_no_mark(do):
+    def sheet(id_):
+        return [
+            ["OrgDefinedId", "Last Name", "First Name", "ps1 Points Grade"],
+            [id_, "Sample", "Zoë", ""],
+        ]
+
+    inbox = do.zip("d.zip", {name_in("Brightspace", 1, 1): version(1)})
+    do.grade(inbox, "--roster", do.sheet("a.csv", sheet("#S101")))
+    assert do.export(sheet("#S104"), "ps1 Points Grade") == [""]
+    do.grade("--roster", do.sheet("b.csv", sheet("#S104")))
+    assert do.export(sheet("#S104"), "ps1 Points Grade") == [""]
+    do("join", "ps1", "70001", "S101")
+    assert do.export(sheet("#S104"), "ps1 Points Grade") == [""]
+    assert do.export(sheet("#S101"), "ps1 Points Grade") == ["5.1"]
+
+
+def test_a_teams_work_stays_with_it_when_members_move(do):
+    def roster(*groups):
+        rows = [[NAMES[n], 4100 + n, group] for n, group in enumerate(groups, 1)]
+        return "--roster", do.sheet("g.csv", [["name", "canvas_user_id", "group_name"], *rows])
+
+    work = {"red_4101_90001_ps1.ipynb": version(1), "blue_4103_90003_ps1.ipynb": version(3)}
+    do.grade(do.zip("d.zip", work), *roster("Red", "Red", "Blue", "Blue"))
+    do.grade(*roster("Blue", "Red", "Blue", ""))
+    assert do.marks() == {"4101": "5.3", "4102": "5.1", "4103": "5.3", "4104": "missing"}
+
+
+def test_a_sheet_with_other_groups_stops_the_export(do):
+    inbox = do.zip("d.zip", {"Red_1_assignsubmission_file/ps1.ipynb": version(1)})
+    do.grade(inbox, "--roster", do.sheet("r.csv", moodle_sheet([1, 2], ["Red", "Red"])))
+    sheet = do.sheet("s.csv", moodle_sheet([1, 2], ["Red", "Blue"]))
+    assert "has them in Blue" in do.refused("export", "ps1", sheet, "-o", do.files / "out.csv")
+
+
+def test_gradescope_may_add_a_number_and_go_back_to_an_earlier_submission(do):
+    for sid, hour in [("", 12), ("S101", 10)]:
+        metadata = (
+            f"submission_{hour}:\n  :created_at: 2027-03-01 {hour}:00:00 Z\n  :submitters:\n"
+            f"  - :name: Zoë Sample\n    :sid: '{sid}'\n    :email: z@example.org\n"
+        )
+        files = {f"submission_{hour}/ps1.ipynb": version(hour), "submission_metadata.yml": metadata}
+        do.grade(do.zip(f"{hour}.zip", files))
+    assert list(do.marks().values()) == ["needs_review 6.2"]
