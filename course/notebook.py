@@ -119,7 +119,8 @@ def reveal(exercise: Any, use: bool = False) -> None:
     name = _name(exercise, session.lesson)
     worked = session.worked_answers().get(name)
     if worked is None:
-        say("Sorry, answers are not included in this copy of the course. Hints are: try `hint`.")
+        advice = " Hints are: try `hint`." if session.hints_for(name) else ""
+        say(f"Sorry, answers are not included in this copy of the course.{advice}")
         return
     session.progress.note_reveal(name, use and "code" in worked)
     if "code" not in worked:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import course as course_package
 from autograder.authoring.build import files_in, stale_files
+from autograder.authoring.exams import to_give_out
 from autograder.authoring.libraries import libraries, requirements
 from autograder.authoring.source import LessonSource
 from autograder.model.course import Course
@@ -18,12 +19,16 @@ from course.checking.frozen import FrozenLesson
 
 TEMPLATES = Path(__file__).parent / "templates"
 PACKAGE = Path(course_package.__file__).parent
+EXAM_CHECK = (
+    '| `check("name")` | says whether a function passes the public examples, but not why. '
+    "It only notes a pencil answer |\n"
+)
 
 
 def write_handout(
     course: Course, lesson: str | None, output: Path | None, exam: bool = False
 ) -> Path:
-    sources = [LessonSource(course, name) for name in course.lessons(lesson)]
+    sources, exam = to_give_out(course, lesson, exam)
     files = student_files(sources, exam) | _instructions(sources, exam)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -53,7 +58,7 @@ def _instructions(sources: list[LessonSource], exam: bool) -> dict[str, bytes]:
     names = ("README.md", "environment.yml", "requirements.txt")
     texts = {name: (TEMPLATES / name).read_text(encoding="utf-8") for name in names}
     if exam:
-        texts["README.md"] = re.sub(r"\| `hint.*\n", "", texts["README.md"])
+        texts["README.md"] = re.sub(r"\| `check.*\n\| `hint.*\n", EXAM_CHECK, texts["README.md"])
     if more := requirements([*libraries(sources).values()], texts["requirements.txt"]):
         texts["requirements.txt"] += "".join(f"{line}\n" for line in more)
         # By pip, since conda may know a package under another name.

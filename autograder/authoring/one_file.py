@@ -14,6 +14,7 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode, v4
 
+from autograder.authoring.exams import to_give_out
 from autograder.authoring.handout import TEMPLATES, student_files
 from autograder.authoring.libraries import libraries
 from autograder.authoring.source import LessonSource
@@ -41,10 +42,10 @@ MOST_PACKED = 4_000_000
 def write_one_file(
     course: Course, lesson: str | None, output: Path | None, exam: bool = False
 ) -> Path:
-    names = course.lessons(lesson)
-    if len(names) != 1:
+    sources, exam = to_give_out(course, lesson, exam)
+    if len(sources) != 1:
         raise Refusal("A notebook holds one lesson. Name it, as in `handout 01 --notebook`.")
-    source = LessonSource(course, names[0])
+    source = sources[0]
     output = output or course.root / source.release_path.name
     if output.is_file() and _may_hold_work(output.read_bytes()):
         raise Refusal(f"{output} exists, and may hold work. Move it, or name another file with -o.")

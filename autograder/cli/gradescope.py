@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from autograder.authoring.exams import remember_exam
 from autograder.authoring.unbuilt import require_built
 from autograder.cli.options import Options
 from autograder.cli.outputs import require_replaceable
@@ -15,6 +16,7 @@ from autograder.grading.prepare import prepare
 from autograder.model.assignment import Assignment
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
+from autograder.model.lesson import LessonFolder
 
 
 def assignment_of(course: Course, name: str) -> Assignment:
@@ -42,6 +44,8 @@ def write_autograder(course: Course, plan: Plan, more: list[str], output: Path) 
     yield f"  At least {plan.minutes:g} minutes and {plan.memory_mb} MB"
     if not plan.is_exam:
         yield "Students see at once what the public checks say. For an exam, add --exam."
+    elif setup.is_lesson:
+        yield remember_exam(LessonFolder(course, assignment.name))
     if unknown:
         yield f"Left out, since no package here provides them: {', '.join(sorted(unknown))}."
     if setup.readable:

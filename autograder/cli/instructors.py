@@ -47,6 +47,7 @@ def handout(
     ] = False,
 ) -> None:
     """Make a zip for students: notebooks, checks, data and environment file, and no answers."""
+    from autograder.authoring.exams import exams_left_out, remember_exam, to_give_out
     from autograder.authoring.handout import write_handout
     from autograder.authoring.one_file import write_one_file
 
@@ -55,6 +56,12 @@ def handout(
     if output:
         require_outside_course(folder, output)
     print(f"Wrote {write(folder, lesson, output, exam)}")
+    sources, exam = to_give_out(folder, lesson, exam)
+    if exam:
+        print(*map(remember_exam, sources), sep="\n")
+    elif not lesson:
+        for line in exams_left_out(folder):
+            print(line)
 
 
 @app.command()
@@ -204,7 +211,10 @@ def gradescope(
     """Make an autograder for Gradescope."""
     from autograder.cli.gradescope import assignment_of, write_autograder
     from autograder.gradescope.plan import Plan
+    from autograder.model.lesson import LessonFolder
 
     folder = Course.at(course)
-    plan = Plan(assignment_of(folder, folder.find(lesson)), minutes, memory_mb, exam)
+    name = folder.find(lesson)
+    exam = exam or LessonFolder(folder, name).is_exam
+    plan = Plan(assignment_of(folder, name), minutes, memory_mb, exam)
     print(*write_autograder(folder, plan, packages or [], output), sep="\n")

@@ -43,6 +43,15 @@ class LessonFolder:
         return self.folder / "checks.py"
 
     @property
+    def exam_marker(self) -> Path:
+        """As Markdown it is private, so it is neither released nor a cause for regrading."""
+        return self.folder / "is-an-exam.md"
+
+    @property
+    def is_exam(self) -> bool:
+        return self.exam_marker.exists()
+
+    @property
     def release_path(self) -> Path:
         return self.course.path("release", self.name) / f"{self.name}.ipynb"
 

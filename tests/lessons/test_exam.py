@@ -7,11 +7,15 @@ import json
 import zipfile
 
 import pytest
+from typer.testing import CliRunner
 
 from autograder.authoring.handout import write_handout
 from autograder.authoring.one_file import one_file_notebook
 from autograder.authoring.scaffold import init_course
 from autograder.authoring.source import LessonSource
+from autograder.cli.instructors import app
+from autograder.model.errors import Refusal
+from autograder.study.book import build
 from course.checking.frozen import FrozenLesson
 from tests.courses import bayeslab, hand_in, lesson_answered, table
 from tests.learner import play
@@ -59,7 +63,7 @@ def test_the_files_hold_no_help(source, form, request):
 
 def test_the_screen_shows_no_help(zipped, tmp_path):
     zipped.extractall(tmp_path)
-    _, right, wrong, failed, hint, progress = play(
+    _, right, wrong, failed, hint, progress, revealed = play(
         tmp_path,
         [
             "import numpy as np\nfrom course import *\nstart('01_fish')",
@@ -68,13 +72,56 @@ def test_the_screen_shows_no_help(zipped, tmp_path):
             f"{TRANSPOSED}check('class_likelihoods')",
             "hint('class_likelihoods')",
             "progress()",
+            "reveal('class_likelihoods')",
         ],
-    )[:6]
+    )[:7]
     assert right == wrong and "hand_priors is noted" in right
     assert "not right yet" in failed and "shape (3, 2)" in failed
     assert not any(word in failed.lower() for word in ("transposed", "wrong way round", "hint"))
     assert "no hints" in hint
     assert "0 of 11 solved, 1 answered" in progress
+    assert "not included" in revealed and "hint" not in revealed.lower()
+    readme = zipped.read("README.md").decode()
+    assert "but not why" in readme and "what is wrong" not in readme and "hint" not in readme
+
+
+def test_an_exam_stays_one_until_its_marker_is_deleted(tmp_path, monkeypatch, capsys):
+    course = init_course(tmp_path / "course", ["01_fish", "04_bayes_risk"])
+    root, marker = course.root, course.root / "source/01_fish/is-an-exam.md"
+
+    def command(*words):
+        result = CliRunner().invoke(app, [*words, "--course", str(root)], catch_exceptions=False)
+        return result.output
+
+    def has_hints(name):
+        checks = FrozenLesson.loads(zipfile.ZipFile(root / name).read(CHECKS), CHECKS).checks
+        return any(check.hints for check in checks.values())
+
+    assert f"delete {marker}" in command("handout", "01", "--exam")
+    assert "01_fish is an exam" in command("handout", "01")
+    assert not has_hints("01_fish-exam.zip") and not (root / "01_fish-handout.zip").exists()
+    assert marker.name not in zipfile.ZipFile(root / "01_fish-exam.zip").namelist()
+    assert "01_fish is an exam" in command("handout", "01", "--notebook")
+    assert "Left out 01_fish" in command("handout")
+    names = zipfile.ZipFile(root / "bayeslab-handout.zip").namelist()
+    assert "04_bayes_risk.ipynb" in names and not [name for name in names if "01_fish" in name]
+    said = command("gradescope", "01", "-o", str(root / "grader.zip"))
+    assert "01_fish is an exam" in said and "Students see at once" not in said
+
+    def stop_before_running(sources, *_):
+        raise InterruptedError(*[source.name for source in sources])
+
+    monkeypatch.setattr(build, "_run_lessons", stop_before_running)
+    with pytest.raises(InterruptedError, match="^04_bayes_risk$"):
+        build.build_book(course, tmp_path / "site")
+    assert "Left out 01_fish" in capsys.readouterr().out
+
+    command("gradescope", "04", "--exam", "-o", str(root / "grader.zip"))
+    with pytest.raises(Refusal, match="only exams"):
+        command("handout")
+    marker.unlink()
+    assert "is an exam" not in command("handout", "01")
+    assert has_hints("01_fish-handout.zip")
 
 
 def test_a_pencil_answer_is_graded_and_cannot_be_looked_up_meanwhile(source):

@@ -16,6 +16,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from autograder.authoring.build import files_in
+from autograder.authoring.exams import exams_left_out, to_give_out
 from autograder.authoring.handout import write_handout
 from autograder.authoring.one_file import one_file_notebook
 from autograder.authoring.source import LessonSource
@@ -47,7 +48,9 @@ def build_book(course: Course, output: Path) -> Path:
         )
     if output.is_file() or (any(output.glob("[!.]*")) and not (output / CONTENTS).is_file()):
         raise Refusal(f"{output} holds something that is not the book. Name a new folder with -o.")
-    sources = [LessonSource(course, name) for name in course.lessons()]
+    sources, _ = to_give_out(course)
+    for line in exams_left_out(course):
+        print(line)
     glossary = Glossary.of(course)
     print("Building the book ...", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
