@@ -19,6 +19,7 @@ from tests.courses import (
 
 WHY, SQUARE = "ps1/why", "ps1/square"
 RUBRIC = "\n\n**Rubric**\n\n- 2 points: names the rule\n  of signs.\n- 1 point: covers $x = 0$."
+FOR_LEARNERS = "\n\n*For `reveal`, this question is called `why`.*"
 WRITTEN = {
     "s1": "Like signs multiply to plus.",
     "s2": "It is an area, so it is not negative.",
@@ -41,6 +42,7 @@ def shown_picture():
 def master(rubric=RUBRIC):
     notebook = plain_master()
     notebook.cells[index_of(notebook, "why")].source += rubric
+    notebook.cells[index_of(notebook, "why") - 1].source += FOR_LEARNERS
     shown = cell("print('The square of 3 is', square(3))", "shown", locked=True)
     notebook.cells.insert(index_of(notebook, "why") - 1, shown)
     return notebook

@@ -11,14 +11,13 @@ from autograder.gradebook.lesson import LessonRecord
 from autograder.model.course import Course
 from autograder.model.errors import Refusal
 from autograder.model.facts import RubricCopy
-from autograder.model.markup import instructors_markdown
+from autograder.model.markup import instructors_markdown, task_text
 from autograder.model.result import Answer, Key, label
 from autograder.model.rubric import guide_of
 from autograder.reports.pages import work_macros
 from course.repair.cells import MasterCell
 
 HEADING = re.compile(r"#{1,6} (.*)\n*")
-FOR_LEARNERS = re.compile(r"^\*For `reveal`, .*", re.MULTILINE)
 
 
 class Question(Struct):
@@ -48,7 +47,7 @@ def questions_of(lesson: LessonRecord, prompts: dict[str, str]) -> dict[str, Que
             if not cell.is_graded:
                 continue
             key, guide = (master.name, cell.grade_id), guide_of(cell)
-            prompt = FOR_LEARNERS.sub("", prompts.get(label(key), ""))
+            prompt = task_text(prompts.get(label(key), ""))
             title = name = label(key) if has_several else cell.grade_id
             if heading := HEADING.match(prompt):
                 prompt, words = prompt[heading.end() :], heading[1].replace("`", "")

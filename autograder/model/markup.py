@@ -19,6 +19,7 @@ MAX_TAGS = 20_000
 IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 # The forms of Plotly, Vega and Altair, and Bokeh, which only a script can draw.
 SCRIPTED = re.compile(r"plotly|vega|bokeh|holoviews", re.IGNORECASE)
+FOR_LEARNERS = re.compile(r"^\*For `reveal`, .*", re.MULTILINE)
 NOT_DRAWN = (
     "<p><mark>An interactive figure was here. It cannot be shown on this page, but it can in "
     "the notebook.</mark></p>"
@@ -97,6 +98,11 @@ def _embedded(text: str, attachments: Mapping[str, Any]) -> str:
 @lru_cache(maxsize=512)
 def instructors_markdown(text: str) -> str:
     return _CLEANER.clean(_INSTRUCTORS.render(with_dollars(text)))
+
+
+def task_text(prompt: str) -> str:
+    """Without the line that is only of use in the notebook."""
+    return FOR_LEARNERS.sub("", prompt)
 
 
 def image_address(forms: Mapping[str, Any]) -> str:

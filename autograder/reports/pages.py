@@ -46,6 +46,7 @@ def _environment() -> Environment:
         "plain": lambda text: ANSI.sub("", text),
         "students": lambda *args: Markup(markup.students_markdown(*args)),
         "instructors": lambda text: Markup(markup.instructors_markdown(text)),
+        "task": markup.task_text,
         "output": lambda forms: Markup(markup.output_html(forms)),
     }
     environment.globals["script_hash"] = _script_hash
