@@ -179,6 +179,41 @@ def test_wrong_code_is_marked_as_a_group_and_held_work_by_hand(course, page, ser
         assert "What the automatic check said" in feedback(course, student)
 
 
+def test_a_group_shows_how_it_stands_and_its_boxes_stay_put(course, page, serve):
+    with serve("mark", cwd=course) as url:
+        page.goto(url)
+        page.get_by_role("button", name="2 answers in 1 group, none marked").click()
+        expect(page.locator("#bar")).to_have_js_property("value", 0)
+        expect(page.locator("#following")).to_be_hidden()
+        comment, reason = page.get_by_label("Comment"), page.get_by_label("Reason")
+        expect(reason).to_be_disabled()
+        box = comment.bounding_box()
+        page.keyboard.type("p0.5")
+        page.mouse.click(box["x"] + 100, box["y"] + 10)
+        page.keyboard.type("Multiply x by itself.")
+        expect(comment).to_have_value("Multiply x by itself.")
+        expect(reason).to_have_value("")
+        expect(reason).to_be_enabled()
+        assert comment.bounding_box() == box
+        expect(page.locator("#score")).to_have_text("0.5 / 2 (automatic was 0)")
+        expect(page.locator("#bar")).to_have_js_property("value", 1)
+        page.get_by_role("button", name="All questions").click()
+        expect(page.get_by_role("button", name="✓ 2 answers in 1 group, marked")).to_be_visible()
+        page.locator("#search").fill("s1")
+        page.keyboard.press("Enter")
+        expect(page.locator("#whose")).to_contain_text("Answer ")
+        page.keyboard.press("ArrowLeft")
+        expect(page.locator("#next")).to_contain_text("Next answer")
+
+
+def test_the_task_is_shown_without_the_line_about_reveal(course, page, serve):
+    with serve("mark", cwd=course) as url:
+        student = begin(page, url)
+        shown = page.locator("#card").inner_text()
+    for text in (shown, feedback(course, student)):
+        assert "Explain why" in text and "this question is called" not in text
+
+
 def test_two_assistants_files_merge_and_their_conflict_is_shown(course, page, serve, tmp_path):
     returned = []
     for name, keys in [("ann", "1\n1\n1\n"), ("ben", "1\n2\n1c</script>\n\n")]:

@@ -77,7 +77,7 @@ function showAnswer() {
 
 function showWhose() {
   const { name, total, late } = data.works[shownRef()];
-  const noun = { code: "Group", student: "Question" }[view.name[0]] ?? "Answer";
+  const noun = view.name[0] === "code" ? "Group" : "Answer";
   const about = view.showsNames || view.name[0] === "student" ? [name, total, late] : [];
   fill("whose", `${noun} ${view.place + 1} of ${view.cards.length}`, soft(present(about).join(" · ")));
 }

@@ -29,12 +29,15 @@ function show() {
 function showMarks() {
   showWhose();
   showPanel();
-  const open = view.cards.filter(isOpenCard).length;
-  const done = skipsMarked() ? view.cards.length - open : view.place + 1;
+  const isOneStudent = view.name[0] === "student";
+  const isDone = view.name[0] === "code" ? isMarkedGroup : (each) => !isOpenCard(each);
+  const done = isOneStudent ? view.place + 1 : view.cards.filter(isDone).length;
   Object.assign(byId("bar"), { max: view.cards.length, value: done });
-  byId("count").textContent = skipsMarked() ? `${done} of ${view.cards.length} marked` : "";
-  const label = !upcoming(1).length ? "Finish" : !skipsMarked() ? "Next" : isOpenCard(card()) ? "Skip for now" : "Next unmarked";
-  fill("next", `${label} `, key("Enter"));
+  byId("count").textContent = isOneStudent ? "" : `${done} of ${view.cards.length} marked`;
+  // Where Enter skips nothing, one button does for both.
+  byId("following").hidden = !skipsMarked();
+  const onward = skipsMarked() ? "Jump to unmarked" : isOneStudent ? "Next answer" : "Next group";
+  fill("next", `${upcoming(1).length ? onward : "Finish"} `, key("Enter"));
 }
 
 // After marks have changed. With `isWhole`, the students and their answers may have too.
@@ -105,7 +108,7 @@ function keyInField(event) {
   if (event.key === "Escape") return field.form ? () => closeItemForm(null) : () => field.blur();
   if (field.id === "points" && event.key === "c" && !event.ctrlKey && !event.metaKey) return CARD_KEYS.c;
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return null;
-  const isReasonWanted = !byId("override").hidden && !byId("reason").value;
+  const isReasonWanted = !byId("reason").disabled && !byId("reason").value;
   return {
     search: () => byId("found").querySelector("button")?.click(),
     comment: () => field.blur(),

@@ -35,8 +35,11 @@ function showOverview() {
       written.push(entry([kind, name], titleOf(name), detail, progress));
     } else if (cards.length) {
       const count = cards.reduce((sum, each) => sum + each.refs.length, 0);
-      const detail = `${counted(count, "answer")} in ${counted(cards.length, "group")}`;
-      code.push(entry([kind, name], titleOf(name), detail + (open ? `, ${open} to look at` : "")));
+      const size = `${counted(count, "answer")} in ${counted(cards.length, "group")}`;
+      const marked = cards.filter(isMarkedGroup).length;
+      const state = open ? `${open} to look at` : `${marked || "none"} marked`;
+      const detail = marked === cards.length ? `✓ ${size}, marked` : `${size}, ${state}`;
+      code.push(entry([kind, name], titleOf(name), detail, { max: cards.length, value: marked }));
     }
   }
   for (const [cause, cards] of doubtfulCards()) {

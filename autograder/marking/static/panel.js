@@ -23,15 +23,17 @@ function showPanel() {
   const [row, marking] = [shownRow(), shownMarking()];
   const given = scoreOf(question, marking);
   const score = given ?? row.automatic;
-  const isOverride = given !== null && !data.questions[question].is_manual && row.automatic !== undefined;
+  const isAutomatic = !data.questions[question].is_manual && row.automatic !== undefined;
+  const isOverride = isAutomatic && given !== null;
   const notes = [
     given === null && (score === undefined ? "not marked yet" : "automatic"),
-    isOverride && `automatic: ${number(row.automatic)}`,
+    isOverride && `automatic was ${number(row.automatic)}`,
     given !== null && row.by && row.by !== start.marker && `by ${row.by}`,
     marking.extra_credit && `${signed(marking.extra_credit)} extra`,
   ];
   const said = `${score === undefined ? "–" : number(score)} / ${number(shownPoints())}`;
-  fill("score", element("small", {}, present(notes).join(", "), " "), said);
+  const note = present(notes).join(", ");
+  fill("score", said, note && element("small", {}, ` (${note})`));
   byId("score").className = isOpenCard(card()) ? "open" : "";
   fill("doubts", doubtsOf(row).map(doubtBox));
   fill(
@@ -41,7 +43,10 @@ function showPanel() {
     marking.ticks.length > 0 && marking.adjustment !== 0 && paragraph(soft(`${signed(marking.adjustment)} by the points that you typed.`)),
   );
   byId("zero").ariaPressed = marking.score === 0;
-  byId("override").hidden = !isOverride;
+  // It is there before it is needed, or it would push the comment box from under the pointer.
+  byId("override").hidden = !isAutomatic;
+  byId("reason").disabled = !isOverride;
+  byId("reason").placeholder = isOverride ? "Why it differs from the automatic mark" : "Give a mark first";
   if (document.activeElement !== byId("points")) {
     byId("points").value = given === null ? "" : number(given);
     refusePoints("");

@@ -6,6 +6,11 @@ const card = () => view.cards[view.place];
 const shownRef = () => card().refs[view.member];
 const shownRow = () => rowOf(card().question, shownRef());
 const isOpenCard = ({ question, refs }) => refs.some((ref) => isOpen(question, ref));
+// Wrong code has its automatic mark, so it is not open. It is marked once it has points or a comment.
+function isMarkedGroup(group) {
+  const hasMarking = (marking) => scoreOf(group.question, marking) !== null || marking.comment;
+  return !isOpenCard(group) && group.refs.every((ref) => hasMarking(markingOf(rowOf(group.question, ref))));
+}
 const single = (question, ref) => ({ question, refs: [ref] });
 const answeredRefs = (question) =>
   Object.keys(data.works).filter((ref) => !data.works[ref].is_held && rowOf(question, ref));
