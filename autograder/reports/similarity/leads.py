@@ -1,5 +1,6 @@
 """Which hand-ins share much that is rare in this class, with each other or the worked answers."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -10,9 +11,11 @@ from autograder.reports.similarity.fingerprints import fingerprints, shaded
 # What more than a fifth of the class wrote counts for nothing, within these bounds.
 FEW, MANY = 4, 20
 # A lead needs so many runs that only the two have, or more that a few others have too.
-MIN_EVIDENCE = 20
+MIN_EVIDENCE = 18
 # A pair's strength is its evidence times its share.
 MIN_STRENGTH = 2
+# That is for a class of this size. A larger one has more pairs, and so stronger ones by chance.
+USUAL_CLASS = 35
 # A small class cannot show what is common, so both bars rise by this over the square of its size.
 SMALL_CLASS = 1000
 # An answer matches a worked one if it has this much of it.
@@ -122,10 +125,12 @@ def find_leads(work: dict[str, Texts], given: list[tuple[str, bool]], worked: li
     """`given` is the text that students were handed, and whether each part of it is code."""
     comparison = Comparison(work, given)
     margin = SMALL_CLASS / max(5, len(work)) ** 2
+    by_chance = math.log(max(USUAL_CLASS, len(work)), USUAL_CLASS) ** 2
+    bar = max(MIN_STRENGTH * by_chance, MIN_STRENGTH / 2 + margin)
     pairs = [
         (share, evidence, one, other)
         for share, evidence, one, other in comparison.pairs()
-        if evidence >= MIN_EVIDENCE and share * evidence >= MIN_STRENGTH + margin
+        if evidence >= MIN_EVIDENCE and share * evidence >= bar
     ]
     published = [
         each for each in comparison.like_worked(worked) if each[1] >= MIN_EVIDENCE + margin
