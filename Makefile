@@ -2,6 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# Where Python is told to write no bytecode, each of the tests' many processes would compile afresh.
+COMPILE := $(BIN)/python -m compileall -q autograder course solutions_pkg
 
 .PHONY: demo study test colab lint audit benchmark
 
@@ -12,6 +14,7 @@ study: .venv/installed
 	$(BIN)/bayeslab study
 
 test: .venv/installed-dev
+	$(COMPILE)
 	$(BIN)/python -m pytest -q -n auto --dist loadgroup
 
 # One-file notebooks on Colab's library versions. LESSON=02 runs only that one.
@@ -27,6 +30,7 @@ lint: .venv/installed-dev
 	$(BIN)/bayeslab build --check
 
 audit: .venv/installed
+	$(COMPILE)
 	$(BIN)/bayeslab audit --seeds $(or $(SEEDS),200)
 
 benchmark: .venv/installed-dev

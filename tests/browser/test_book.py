@@ -174,7 +174,10 @@ def test_a_slider_moves_by_keyboard_and_a_menu_by_choice(page, visit):
     expect(page.get_by_alt_text("Training accuracy 0.48")).to_be_visible()
 
 
-def test_a_chapter_has_every_output_and_asks_for_nothing_that_needs_a_kernel(site, lesson):
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_chapter_has_every_output_and_asks_for_nothing_that_needs_a_kernel(site, name):
+    # The fixture `lesson` would move this test to another worker, to build the book again.
+    lesson = LessonSource(Course(BUNDLED), name)
     article = read(site, f"{lesson.name}/index.html")
     cells = [c for c in nbformat.read(lesson.master_path, 4).cells if c.id not in lesson.exercises]
     stored = [output for c in cells if c.source != "progress()" for output in c.get("outputs", [])]
