@@ -1,5 +1,6 @@
 """Lock the calling process in, for good. Linux only; root is confined like any other user."""
 
+import contextlib
 import ctypes
 import os
 import signal
@@ -64,7 +65,8 @@ class Confinement:
         # The network is left to seccomp, which lets no socket be made, bound or connected.
         with Ruleset(handled_fs=rights, handled_net=AccessNet.NONE, scoped=scope) as rules:
             for path, access in [*grants, DISCARD, (str(own), OWN_FOLDER)]:
-                rules.allow_path(path, access)
+                with contextlib.suppress(FileNotFoundError):  # It has gone since it was listed.
+                    rules.allow_path(path, access)
             rules.restrict()
 
     def _apply_common(self) -> None:

@@ -467,6 +467,7 @@ def scores(rng: Generator) -> Cases:
 
     yield Case("two classes", confusion=counts(2))
     yield Case("five classes", confusion=counts(5))
+    yield Case("a poor classifier", confusion=counts(3)[::-1])
     yield Case("a class that is never predicted", confusion=counts(3) * [1, 0, 1])
     yield Case("a class that never occurs", confusion=counts(3) * [[1], [1], [0]])
     yield Case("classes seen once or not at all", confusion=np.diag([rng.integers(2, 9), 0, 1]))

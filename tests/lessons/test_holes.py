@@ -28,6 +28,7 @@ HOLES = """
 04 rule_errors: y_true != y_pred -> abs(y_true - y_pred)
 04 paired_difference: differences.std -> abs(differences).std
 05 whitening: 1e-10 -> 1e-5
+05 precision_recall_f1: precision + recall -> np.maximum(precision + recall, 1)
 05 centre_digit: image.sum -> (image == image.max()).sum
 05 drop_constant_pixels: X_train.max(axis=0) > X_train.min(axis=0) -> X_train[0] != X_train[-1]
 05 drop_constant_pixels: > X_train.min(axis=0) -> > X_train.min(axis=0) + 0.1
