@@ -208,3 +208,22 @@ def test_damage_is_refused_or_read_but_never_crashes(lms, place, junk):
     except Refusal:
         return
     assert [*filled.filled, *filled.blank, *filled.unmatched] == ["101"]
+
+
+def test_a_moodle_sheet_with_a_scale_is_refused_by_name():
+    worksheet = (
+        "Identifier,Full name,Status,Grade,Scale,Grade can be changed,Last modified (grade)\n"
+        'Participant 101,Sample Müller,Submitted,,"Fail\nPass",Yes,-\n'
+    )
+    with pytest.raises(Refusal, match="on a scale"):
+        fill_sheet(worksheet.encode(), "01_fish", [MULLER])
+
+
+def test_a_locked_row_is_left_under_a_german_marking_workflow():
+    worksheet = (
+        "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Status des Bewertungsworkflows,"
+        "Bewertung kann geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)\n"
+        'Teilnehmer/in101,Sample Müller,Abgegeben,,"20,00",Freigegeben,Nein,-,-\n'
+    ).encode()
+    filled = fill_sheet(worksheet, "01_fish", [MULLER])
+    assert filled.content == worksheet and "cannot be changed" in filled.blank[MULLER.student]
