@@ -59,18 +59,11 @@ def export_marks(
         # The record learns nothing from a sheet that is refused.
         with record.transaction():
             for each in names:
-                filled = _fill(LessonRecord(record, each), table, content, choices, bool(name))
-                matches = [
-                    f"  {fact.who[0]} is {fact.row} (`bayeslab undo {fact.step.number}` ends that)"
-                    for fact in remembered_matches(LessonRecord(record, each))
-                ]
+                lesson, filled = _fill(
+                    LessonRecord(record, each), table, content, choices, bool(name)
+                )
                 content = filled.content
-                lines += [
-                    *_account(filled),
-                    *["\nBy your --match:"] * bool(matches),
-                    *map(printable, matches),
-                    "",
-                ]
+                lines += [*_account(filled), *_matches_used(lesson), ""]
         for each in names:
             refresh(record, each)
     write_whole(output, content)
@@ -104,13 +97,15 @@ def _with_columns(table: Sheet, lessons: list[str], choices: Choices) -> list[st
 
 def _fill(
     lesson: LessonRecord, table: Sheet, content: bytes, choices: Choices, is_alone: bool
-) -> Filled:
+) -> tuple[LessonRecord, Filled]:
+    """The lesson with what it has learnt from the sheet, and the sheet with its marks."""
     rows = tuple(identity_in(table, entry, lesson.name) for entry in table.layout.entries)
     named = {s: row for s, row in choices.rows.items() if is_alone or s in lesson.works}
     lesson = learn_from_sheet(lesson, rows, named)
     marks = [_mark(grade) for grade in lesson.grades() if grade.work]
     chosen = known_rows(lesson, rows) | named
-    return fill_sheet(content, lesson.name, marks, choices.column, choices.max_points, chosen)
+    filled = fill_sheet(content, lesson.name, marks, choices.column, choices.max_points, chosen)
+    return lesson, filled
 
 
 def _mark(grade: Grade) -> SheetMark:
@@ -131,3 +126,11 @@ def _account(filled: Filled) -> Iterator[str]:
         if lines:
             yield f"\n{title} ({len(lines)}):"
             yield from (f"  {printable(line)}" for line in lines)
+
+
+def _matches_used(lesson: LessonRecord) -> Iterator[str]:
+    if matches := remembered_matches(lesson):
+        yield "\nBy your --match:"
+    for fact in matches:
+        undo = f"`bayeslab undo {fact.step.number}` ends that"
+        yield printable(f"  {fact.who[0]} is {fact.row} ({undo})")
